@@ -1,0 +1,57 @@
+PYTHON ?= python3
+BIN := .venv/bin
+UV := $(or $(shell command -v uv),$(BIN)/uv)
+INSTALL := $(UV) pip install --quiet --compile-bytecode --python $(BIN)/python --editable .
+STATIC := src/tickmark/app/static/index.html
+WEB_SOURCES := web/index.html web/vite.config.ts $(shell find web/src web/public -type f ! -name schema.d.ts)
+
+.PHONY: run demo test lint types browser format
+
+run: .venv/.installed $(STATIC)
+	$(BIN)/tickmark serve $(ARGS)
+
+demo: .venv/.installed $(STATIC)
+	$(BIN)/tickmark serve --demo $(ARGS)
+
+test: lint $(STATIC) browser
+	cd web && npm test
+	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
+
+lint: .venv/.dev types
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	cd web && npm run lint && npm run typecheck
+
+format: .venv/.dev
+	$(BIN)/ruff check --fix --quiet || true
+	$(BIN)/ruff format
+	cd web && npm run format
+
+# The web app's types come from the server's own description of its routes.
+types: .venv/.installed web/node_modules/.package-lock.json
+	$(BIN)/python scripts/openapi.py > web/openapi.json
+	cd web && npm run types
+
+browser: .venv/.dev
+	scripts/install_browser.sh
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/.installed: pyproject.toml | $(BIN)/python
+	test -x $(UV) || $(BIN)/python -m pip install --quiet uv
+	$(INSTALL)
+	touch $@
+
+.venv/.dev: .venv/.installed
+	$(INSTALL) --group dev
+	touch $@
+
+web/node_modules/.package-lock.json: web/package-lock.json
+	cd web && npm ci
+	touch $@
+
+$(STATIC): web/node_modules/.package-lock.json $(WEB_SOURCES)
+	cd web && npm run build

@@ -1,0 +1,1 @@
+"""The tool catalogue and the model loop. Knows no feature."""

@@ -1,0 +1,1 @@
+"""Wires everything together: server, command line, Python API."""

@@ -1,0 +1,1 @@
+"""Values, symbols, time, settings and errors."""

@@ -1,0 +1,83 @@
+"""Errors that a user can act on. Each message names the cause and, where there is one, the next step."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, ClassVar
+
+
+class TickmarkError(Exception):
+    """`status` is the HTTP status; the command line exits with 2 for a 4xx and 1 otherwise."""
+
+    status: ClassVar[int] = 500
+    kind: ClassVar[str] = "error"
+
+
+class BadInput(TickmarkError, ValueError):
+    status = 422
+    kind = "bad_input"
+
+
+class NotFound(TickmarkError):
+    status = 404
+    kind = "not_found"
+
+
+class Refused(TickmarkError):
+    """Understood, but not allowed in this mode or state."""
+
+    status = 409
+    kind = "refused"
+
+
+class ModelFailed(TickmarkError):
+    status = 502
+    kind = "model_failed"
+
+
+class WorkerFailed(TickmarkError):
+    status = 503
+    kind = "worker_failed"
+
+
+class NoData(TickmarkError):
+    """A source gave no data. The subclass says why; "none observed" is an empty result, not an error."""
+
+
+class SourceFailed(NoData):
+    """Throttled, down or malformed."""
+
+    status = 503
+    kind = "failed"
+
+
+class NotCovered(NoData):
+    """The source does not reach this instrument or window."""
+
+    status = 404
+    kind = "not_covered"
+
+
+class Withheld(NoData):
+    """The source has no publication dates, so a past date cannot use it."""
+
+    status = 409
+    kind = "withheld"
+
+
+class UnknownSymbol(NoData, BadInput):
+    status = 422
+    kind = "unknown_symbol"
+
+    def __init__(self, symbol: str, suggestions: Sequence[str] = ()) -> None:
+        advice = f"Did you mean {' or '.join(suggestions)}?" if suggestions else "Search by the company's name."
+        super().__init__(f"Unknown symbol {symbol}. {advice}")
+        self.suggestions = list(suggestions)
+
+
+def explain(problems: Iterable[Mapping[str, Any]]) -> str:
+    """Pydantic's validation errors as one line, without echoing the input."""
+    lines = []
+    for problem in problems:
+        place = ".".join(str(part) for part in problem["loc"] if part not in ("body", "query", "path"))
+        message = problem["msg"].removeprefix("Value error, ")
+        lines.append(f"{place[:80]}: {message}" if place else message)
+    return "; ".join(lines[:5])

@@ -1,0 +1,110 @@
+"""Any result as plain tables with units: the one shape that is drawn, queried and cited."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import Any, get_args, get_origin
+
+from pydantic import BaseModel, Field
+
+from tickmark.core.results import Model, Origin, Result, Row, Unit
+
+Cell = float | str | bool | None
+
+
+class Column(Model):
+    key: str
+    label: str
+    unit: Unit | None = None
+    """None for text and dates."""
+
+
+class Evidence(Model):
+    id: str
+    title: str = ""
+    symbol: str | None = None
+    currency: str | None = None
+    columns: list[Column] = Field(default_factory=list)
+    rows: list[dict[str, Cell]] = Field(default_factory=list)
+    cites: dict[int, dict[str, Origin]] = Field(default_factory=dict)
+    """Origins of single cells, by row number and column key."""
+    text: str = ""
+    notes: list[str] = Field(default_factory=list)
+    origins: list[Origin] = Field(default_factory=list)
+
+
+def _leaves(annotation: Any) -> Iterator[Any]:
+    yield annotation
+    for argument in get_args(annotation):
+        yield from _leaves(argument)
+
+
+def _row_type(annotation: Any) -> type[BaseModel] | None:
+    item = get_args(annotation)[0] if get_origin(annotation) is list else None
+    return item if isinstance(item, type) and issubclass(item, BaseModel) else None
+
+
+@cache
+def columns_of(model: type[BaseModel]) -> list[Column]:
+    """A column for each scalar field. Its label is the field's title, or else its name."""
+    columns = []
+    for key, field in model.model_fields.items():
+        leaves = [*field.metadata, *_leaves(field.annotation)]
+        if issubclass(model, Result) and (key in Result.model_fields or key == "text"):
+            continue
+        if any(get_origin(leaf) in (list, dict, tuple) or hasattr(leaf, "model_fields") for leaf in leaves):
+            continue
+        unit = next((leaf for leaf in leaves if isinstance(leaf, Unit)), None)
+        columns.append(Column(key=key, label=field.title or key.replace("_", " ").capitalize(), unit=unit))
+    return columns
+
+
+def _cells(item: BaseModel, columns: list[Column]) -> dict[str, Cell]:
+    cells = item.model_dump(mode="json", include={column.key for column in columns})
+    # A Decimal is dumped as a string.
+    return cells | {c.key: float(cells[c.key]) for c in columns if c.unit and isinstance(cells[c.key], str)}
+
+
+def evidence_of(result: Result, ids: Iterator[str]) -> list[Evidence]:
+    """One table for the result's scalars and text, and one for each of its lists of rows."""
+    parts: list[tuple[str, list[Column], list[BaseModel]]] = []
+    text = getattr(result, "text", "")
+    if scalars := columns_of(type(result)):
+        parts.append((result.title, scalars, [result]))
+    for key, field in type(result).model_fields.items():
+        if key != "origins" and (row_type := _row_type(field.annotation)):
+            title = result.title if key == "rows" else f"{result.title}: {field.title or key.replace('_', ' ')}"
+            parts.append((title, columns_of(row_type), getattr(result, key)))
+    return [
+        Evidence(
+            id=next(ids),
+            title=title,
+            symbol=result.symbol,
+            currency=result.currency,
+            columns=columns,
+            rows=[_cells(item, columns) for item in items],
+            cites={n: item.cites for n, item in enumerate(items) if isinstance(item, Row) and item.cites},
+            text="" if position else text,
+            notes=[] if position else result.notes,
+            origins=result.origins,
+        )
+        for position, (title, columns, items) in enumerate(parts or [(result.title, [], [])])
+    ]
+
+
+class Ledger:
+    """The evidence that one thread or run has gathered. Ids are t1, t2, … and double as SQL table names."""
+
+    def __init__(self, earlier: list[Evidence] | None = None, prefix: str = "t") -> None:
+        self.items = {item.id: item for item in earlier or []}
+        self._prefix = prefix
+
+    def add(self, result: Result) -> list[Evidence]:
+        added = evidence_of(result, self._ids())
+        self.items |= {item.id: item for item in added}
+        return added
+
+    def _ids(self) -> Iterator[str]:
+        number = len(self.items)
+        while True:
+            number += 1
+            yield f"{self._prefix}{number}"

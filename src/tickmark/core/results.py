@@ -1,0 +1,81 @@
+"""What a tool returns: typed values that carry their unit and origin.
+
+A number is declared with one of the aliases below. That one annotation formats it for the page, the terminal and
+the model. By convention a field named `symbol` or `currency` says whose figure it is and in what money, and `date`,
+or `start` and `end`, give its period.
+"""
+
+from datetime import datetime
+from enum import StrEnum
+from typing import Annotated, Generic, Literal, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field
+
+
+class Unit(StrEnum):
+    MONEY = "money"  # whole currency units
+    PRICE = "price"  # currency units per share
+    FRACTION = "fraction"  # 0.05 is 5%
+    MULTIPLE = "multiple"
+    COUNT = "count"
+    NUMBER = "number"
+
+
+Money = Annotated[float, Unit.MONEY]
+Price = Annotated[float, Unit.PRICE]
+Fraction = Annotated[float, Unit.FRACTION]
+Multiple = Annotated[float, Unit.MULTIPLE]
+Count = Annotated[float, Unit.COUNT]
+Number = Annotated[float, Unit.NUMBER]
+
+SourceClass = Literal["filing", "market", "press", "post", "user", "calculation"]
+
+
+class Model(BaseModel):
+    """Base of everything that the API sends: a field with a default is still always present in the reply."""
+
+    model_config = ConfigDict(json_schema_serialization_defaults_required=True)
+
+
+class Origin(Model):
+    """Where a value came from, and when."""
+
+    source: str
+    kind: SourceClass
+    url: str | None = None
+    detail: str | None = None
+    """The form and XBRL tag, or the formula."""
+    known_at: datetime | None = None
+    fetched_at: datetime | None = None
+    archive: str | None = None
+    """Content hash of the archived response."""
+    stale: str | None = None
+    """Set when the source failed and an older response was served: the reason."""
+
+
+class Row(Model):
+    """A table row. `cites` gives single cells an origin more exact than the table's."""
+
+    cites: dict[str, Origin] = Field(default_factory=dict, exclude_if=lambda cites: not cites)
+
+
+class Result(Model):
+    """Subclass this with scalar fields, lists of rows, or both. A field named `text` holds prose."""
+
+    title: str
+    symbol: str | None = None
+    currency: str | None = None
+    notes: list[str] = Field(default_factory=list)
+    """Caveats and gaps, shown to the user and the model."""
+    origins: list[Origin] = Field(default_factory=list)
+
+
+R = TypeVar("R", bound=BaseModel)
+
+
+class Table(Result, Generic[R]):
+    rows: list[R]
+
+
+class Text(Result):
+    text: str

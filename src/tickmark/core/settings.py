@@ -1,0 +1,162 @@
+"""Settings, from the environment, `.env` or the Settings page, in that order of precedence."""
+
+import json
+import os
+import secrets
+import tempfile
+from pathlib import Path
+from typing import Annotated, Any
+
+import platformdirs
+from pydantic import AfterValidator, BaseModel, Field, HttpUrl, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from tickmark.core.clock import Day
+from tickmark.core.errors import BadInput, explain
+
+PROVIDERS = ("openai", "anthropic", "google", "openrouter", "ollama", "openai-compatible")
+
+
+def _model_name(value: str) -> str:
+    provider, _, name = value.strip().partition(":")
+    if provider not in PROVIDERS or not name:
+        raise ValueError(f"write the model as provider:name, where the provider is one of {', '.join(PROVIDERS)}")
+    return value.strip()
+
+
+def _address(value: str) -> str:
+    try:
+        return str(HttpUrl(value.strip())).rstrip("/")
+    except ValidationError:
+        raise ValueError("give an address that starts with http:// or https://") from None
+
+
+def _contact(value: str) -> str:
+    if "@" not in value or not (value.isascii() and value.isprintable()):
+        raise ValueError("give a name and an email address on one line, without accents: it is sent as a header")
+    return value.strip()
+
+
+ModelName = Annotated[str, AfterValidator(_model_name)]
+Address = Annotated[str, AfterValidator(_address)]
+
+
+class Preferences(BaseModel):
+    """The settings that the Settings page can change."""
+
+    model: ModelName | None = Field(None, description="`provider:name` for both tiers. Unset, the desk is a checklist.")
+    model_url: Address | None = Field(None, description="Base URL of the model's server.")
+    model_key: SecretStr | None = Field(None, description="Key for that server, if it needs one.")
+    quick_model: ModelName | None = Field(None, description="Model for the copilot, analysts and debaters.")
+    quick_model_url: Address | None = Field(None, description="Base URL of the quick model's server.")
+    quick_model_key: SecretStr | None = Field(None, description="Key for that server.")
+    deep_model: ModelName | None = Field(None, description="Model for the two managers.")
+    deep_model_url: Address | None = Field(None, description="Base URL of the deep model's server.")
+    deep_model_key: SecretStr | None = Field(None, description="Key for that server.")
+    openai_api_key: SecretStr | None = Field(None, description="Sent to OpenAI only.")
+    anthropic_api_key: SecretStr | None = Field(None, description="Sent to Anthropic only.")
+    google_api_key: SecretStr | None = Field(None, description="Sent to Google only.")
+    openrouter_api_key: SecretStr | None = Field(None, description="Sent to OpenRouter only.")
+    sec_contact: Annotated[str, AfterValidator(_contact)] | None = Field(
+        None, description="The name and email address that the SEC asks for in the user agent."
+    )
+    welcomed: bool = Field(False, description="Whether First run has been completed.")
+
+
+def variable(name: str) -> str:
+    """A setting's environment variable. Vendors' keys keep the names that their own tools use."""
+    return name.upper() if name.endswith("_api_key") else f"TICKMARK_{name.upper()}"
+
+
+class Settings(BaseSettings, Preferences):
+    model_config = SettingsConfigDict(
+        alias_generator=variable, env_file=".env", env_ignore_empty=True, extra="ignore", frozen=True
+    )
+
+    home: Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())] = Field(
+        default_factory=lambda: platformdirs.user_data_path("tickmark"),
+        description="Data folder. Default: the platform's user data folder.",
+    )
+    database_url: SecretStr | None = Field(None, description="Default: SQLite in the home folder.")
+    token: SecretStr | None = Field(None, description="Access token. Default: made once and kept in the home folder.")
+    allowed_hosts: str = Field("", description="Host names, besides loopback, that the server answers to: `a,b`.")
+    source_gateway: Address | None = Field(None, description="Send all source traffic to `GATEWAY/<host>/<path>`.")
+    vendors: dict[str, list[str]] = Field(
+        default_factory=dict, description='Vendor chains by category or method, as JSON: `{"statements": ["yahoo"]}`.'
+    )
+    as_of: Day | None = Field(None, description="Default as-of date, `YYYY-MM-DD`.")
+
+    def revealed(self) -> dict[str, Any]:
+        """Every value, keys included, for the pipe to a child process. `SettingsStore(**values)` reads them."""
+        return reveal(self)
+
+
+def reveal(model: BaseModel) -> dict[str, Any]:
+    keys = {name: value.get_secret_value() for name, value in model if isinstance(value, SecretStr)}
+    return model.model_dump(mode="json") | keys
+
+
+def write_private(path: Path, text: str) -> None:
+    """Replace a file atomically, readable by its owner only."""
+    path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+    with tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=path.parent, delete=False) as draft:
+        draft.write(text)
+        draft.flush()
+        os.fsync(draft.fileno())
+    Path(draft.name).replace(path)
+
+
+class SettingsStore:
+    """Holds the current settings. `overrides` outrank even the environment."""
+
+    def __init__(self, **overrides: Any) -> None:
+        try:
+            self._fixed = Settings(**{variable(name): value for name, value in overrides.items()})
+        except ValidationError as error:
+            raise BadInput(f"Bad setting. {explain(error.errors())}") from None
+        self._path = self._fixed.home / "settings.json"
+        self.locked = self._fixed.model_fields_set & set(Preferences.model_fields)
+        """Names set outside the Settings page, which it therefore cannot change."""
+        self._use(self._saved())
+
+    def _saved(self) -> Preferences:
+        try:
+            return Preferences.model_validate_json(self._path.read_bytes()) if self._path.exists() else Preferences()
+        except ValidationError as error:
+            raise BadInput(f"Cannot read {self._path}: {explain(error.errors())}") from None
+
+    def _use(self, saved: Preferences) -> None:
+        # A saved key belongs to the address that it was saved with, so an address from elsewhere does not get it.
+        foreign = {name.removesuffix("_url") + "_key" for name in self.locked if name.endswith("_url")}
+        self.current = self._fixed.model_copy(update={k: v for k, v in saved if k not in self.locked | foreign})
+
+    def preview(self, changes: Preferences) -> Settings:
+        """The settings as they would be after `save(changes)`."""
+        changed = {name: value for name, value in self._merged(changes) if name not in self.locked}
+        return self.current.model_copy(update=changed)
+
+    def save(self, changes: Preferences) -> None:
+        """Store the fields that were set in `changes`. None clears one."""
+        merged = self._merged(changes)
+        write_private(self._path, json.dumps(reveal(merged), indent=2))
+        self._use(merged)
+
+    def _merged(self, changes: Preferences) -> Preferences:
+        update = {name: getattr(changes, name) for name in changes.model_fields_set}
+        update = {name: value for name, value in update.items() if value != getattr(self.current, name)}
+        for name in [name for name in update if name.endswith("_url")]:
+            update.setdefault(name.removesuffix("_url") + "_key", None)
+        for tier in ("model", "quick_model", "deep_model"):
+            if f"{tier}_url" in self.locked and update.get(f"{tier}_key"):
+                raise BadInput(f"{variable(tier + '_url')} is set in the environment. Set its key there too.")
+        if fixed := sorted(self.locked & set(update)):
+            raise BadInput(f"{variable(fixed[0])} is set in the environment or .env, so change it there.")
+        return self._saved().model_copy(update=update)
+
+    def token(self) -> str:
+        if self.current.token:
+            return self.current.token.get_secret_value()
+        path = self.current.home / "token"
+        if not path.exists():
+            write_private(path, secrets.token_urlsafe(32))
+        return path.read_text().strip()

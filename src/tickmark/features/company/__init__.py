@@ -1,0 +1,1 @@
+"""Statements and the ratios that follow from them."""

@@ -1,0 +1,1 @@
+"""Prices, profiles, news and events."""

@@ -1,0 +1,1 @@
+"""The Settings and First run pages."""

@@ -1,0 +1,1 @@
+"""The copilot's own instruments: arithmetic, SQL, paging, navigation."""

@@ -1,0 +1,96 @@
+"""The sources as seen from one as-of date. Features read market data through this and nothing else."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import TypeVar
+
+from tickmark.core.clock import AsOf
+from tickmark.core.errors import NoData, NotCovered, SourceFailed, UnknownSymbol
+from tickmark.sources import vendors
+from tickmark.sources.bars import Bars
+from tickmark.sources.models import Filing, Instrument, Profile, Sourced, Story, Upcoming
+from tickmark.sources.statements import Frequency, Statement, completed, split_adjusted
+
+T = TypeVar("T")
+V = TypeVar("V")
+STALE_AFTER = timedelta(days=5)  # longer than any weekend with a holiday beside it
+
+
+@dataclass(frozen=True)
+class Market:
+    chains: vendors.Chains
+    as_of: AsOf
+
+    def ask(self, category: Callable[..., V], method: str, symbol: str, call: Callable[[V], Sourced[T]]) -> Sourced[T]:
+        """Ask a chain about a symbol. An unknown one is refused with suggestions."""
+        try:
+            return self.chains.ask(category, method, call)
+        except UnknownSymbol:
+            suggestions: list[str] = []
+            with suppress(NoData):
+                suggestions = [hit.symbol for hit in self.search(symbol).value if hit.symbol != symbol]
+            raise UnknownSymbol(symbol, suggestions[:3]) from None
+
+    def search(self, query: str) -> Sourced[list[Instrument]]:
+        return self.chains.ask(vendors.Identity, "search", lambda v: v.search(query, self.as_of))
+
+    def instrument(self, symbol: str) -> Sourced[Instrument]:
+        return self.ask(vendors.Identity, "instrument", symbol, lambda v: v.instrument(symbol, self.as_of))
+
+    def profile(self, symbol: str) -> Sourced[Profile]:
+        found = self.ask(vendors.Identity, "profile", symbol, lambda v: v.profile(symbol, self.as_of))
+        if self.as_of.is_past and found.value.description:
+            note = "The business description is withheld: it is undated and may tell of later events."
+            return found.holding(found.value.model_copy(update={"description": None}), note)
+        return found
+
+    def bars(self, symbol: str, *, recent: bool = False) -> Sourced[Bars]:
+        """Daily bars as they stood on the as-of date; never empty. `recent` trades history for freshness."""
+        recent = recent and not self.as_of.is_past
+        found = self.ask(vendors.Prices, "bars", symbol, lambda v: v.bars(symbol, self.as_of, recent=recent))
+        bars = found.value.as_they_stood(self.as_of.day)
+        if not len(bars):
+            raise NotCovered(f"{found.origin.source} has no prices for {symbol} on or before {self.as_of.day}.")
+        if (age := self.as_of.day - bars.day(-1)) > STALE_AFTER:
+            return found.holding(bars, f"Stale: the last price is from {bars.day(-1)}, {age.days} days earlier.")
+        return found.holding(bars)
+
+    def statements(self, symbol: str, frequency: Frequency) -> Sourced[list[Statement]]:
+        found = self.ask(vendors.Statements, frequency, symbol, lambda v: v.statements(symbol, frequency, self.as_of))
+        rows = [completed(row, found.origin) for row in found.value]
+        try:
+            splits = self.chains.ask(vendors.Prices, "bars", lambda v: v.bars(symbol, self.as_of, recent=False))
+        except NoData as gap:
+            reason = f" {gap}" if isinstance(gap, SourceFailed) else ""
+            return found.holding(rows, f"Per-share figures are as filed: no record of splits is available.{reason}")
+        known = splits.value.between(end=self.as_of.day).splits()
+        return found.holding([split_adjusted(row, known) for row in rows])
+
+    def filings(self, symbol: str, days: int) -> Sourced[list[Filing]]:
+        """The filings of the last `days`, newest first."""
+        found = self.ask(vendors.Filings, "filings", symbol, lambda v: v.filings(symbol, self.as_of, days=days))
+        since = self.as_of.days_ago(days)
+        public = [filing for filing in found.value if since <= filing.filed and filing.known_at <= self.as_of.cutoff]
+        return found.holding(sorted(public, key=lambda filing: filing.known_at, reverse=True))
+
+    def news(self, symbol: str, days: int) -> Sourced[list[Story]]:
+        """Stories of the last `days`, newest first."""
+        return self.ask(vendors.News, "news", symbol, lambda v: self._window(v.news(symbol, self.as_of), symbol, days))
+
+    def _window(self, feed: Sourced[list[Story]], symbol: str, days: int) -> Sourced[list[Story]]:
+        start, end = self.as_of.cutoff - timedelta(days=days), self.as_of.cutoff
+        public = sorted((s for s in feed.value if s.published_at <= end), key=lambda s: s.published_at, reverse=True)
+        if self.as_of.is_past and not public:
+            raise NotCovered(
+                f"{feed.origin.source}'s news for {symbol} does not reach back to {self.as_of.day}. "
+                "This is a gap in coverage, not an absence of news."
+            )
+        stories = [story for story in public if story.published_at >= start]
+        if public and public[-1].published_at > start:
+            return feed.holding(stories, f"The feed reaches back only to {public[-1].published_at:%Y-%m-%d}.")
+        return feed.holding(stories)
+
+    def upcoming(self, symbol: str) -> Sourced[Upcoming]:
+        return self.ask(vendors.Calendar, "upcoming", symbol, lambda v: v.upcoming(symbol, self.as_of))

@@ -1,0 +1,50 @@
+"""Every source response, kept by content hash with the times at which it was fetched."""
+
+import hashlib
+import zlib
+from datetime import datetime
+
+import sqlalchemy as sa
+from sqlalchemy.orm import Mapped, mapped_column
+
+from tickmark.store.database import Base, Database
+
+
+class Blob(Base):
+    __tablename__ = "archive_blobs"
+
+    hash: Mapped[str] = mapped_column(primary_key=True)
+    compressed: Mapped[bytes]
+
+
+class Fetch(Base):
+    __tablename__ = "archive_fetches"
+    __table_args__ = (sa.Index("ix_archive_fetches_key", "key", "fetched_at"),)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    key: Mapped[str]
+    hash: Mapped[str] = mapped_column(sa.ForeignKey(Blob.hash))
+    fetched_at: Mapped[datetime]
+
+
+class Archive:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def put(self, key: str, body: bytes, fetched_at: datetime) -> Fetch:
+        fetch = Fetch(key=key, hash=hashlib.sha256(body).hexdigest(), fetched_at=fetched_at)
+        blob = self._database.insert(Blob).values(hash=fetch.hash, compressed=zlib.compress(body, 3))
+        with self._database.session() as session:
+            session.execute(blob.on_conflict_do_nothing())
+            session.add(fetch)
+        return fetch
+
+    def latest(self, key: str, by: datetime | None = None) -> Fetch | None:
+        """The last response for `key`, or the last one fetched by a given time."""
+        query = sa.select(Fetch).where(Fetch.key == key).order_by(Fetch.fetched_at.desc(), Fetch.id.desc()).limit(1)
+        with self._database.session() as session:
+            return session.scalar(query.where(Fetch.fetched_at <= by) if by else query)
+
+    def body(self, content_hash: str) -> bytes:
+        with self._database.session() as session:
+            return zlib.decompress(session.get_one(Blob, content_hash).compressed)
