@@ -3,7 +3,7 @@ BIN := .venv/bin
 UV := $(or $(shell command -v uv),$(BIN)/uv)
 INSTALL := $(UV) pip install --quiet --compile-bytecode --python $(BIN)/python --editable .
 STATIC := src/tickmark/app/static/index.html
-WEB_SOURCES := web/index.html web/vite.config.ts $(shell find web/src web/public -type f ! -name schema.d.ts)
+WEB_SOURCES := web/index.html web/vite.config.ts $(shell find web/src -type f ! -name schema.d.ts)
 
 .PHONY: run demo test lint types browser format
 

@@ -28,6 +28,11 @@ class Refused(TickmarkError):
     kind = "refused"
 
 
+class OverBudget(Refused):
+    status = 429
+    kind = "over_budget"
+
+
 class ModelFailed(TickmarkError):
     status = 502
     kind = "model_failed"

@@ -1,21 +1,15 @@
 """Any result as plain tables with units: the one shape that is drawn, queried and cited."""
 
+import itertools
 from collections.abc import Iterator
 from functools import cache
 from typing import Any, get_args, get_origin
 
 from pydantic import BaseModel, Field
 
-from tickmark.core.results import Model, Origin, Result, Row, Unit
+from tickmark.core.results import Cell, Column, Grid, Model, Origin, Result, Row, Unit
 
-Cell = float | str | bool | None
-
-
-class Column(Model):
-    key: str
-    label: str
-    unit: Unit | None = None
-    """None for text and dates."""
+__all__ = ["Cell", "Column", "Evidence", "Ledger", "columns_of", "evidence_of"]
 
 
 class Evidence(Model):
@@ -66,6 +60,8 @@ def _cells(item: BaseModel, columns: list[Column]) -> dict[str, Cell]:
 
 def evidence_of(result: Result, ids: Iterator[str]) -> list[Evidence]:
     """One table for the result's scalars and text, and one for each of its lists of rows."""
+    if isinstance(result, Grid):
+        return [Evidence(id=next(ids), **dict(result))]
     parts: list[tuple[str, list[Column], list[BaseModel]]] = []
     text = getattr(result, "text", "")
     if scalars := columns_of(type(result)):
@@ -94,17 +90,17 @@ def evidence_of(result: Result, ids: Iterator[str]) -> list[Evidence]:
 class Ledger:
     """The evidence that one thread or run has gathered. Ids are t1, t2, … and double as SQL table names."""
 
-    def __init__(self, earlier: list[Evidence] | None = None, prefix: str = "t") -> None:
-        self.items = {item.id: item for item in earlier or []}
+    def __init__(self, prefix: str = "t") -> None:
+        self.items: dict[str, Evidence] = {}
         self._prefix = prefix
+        self._count = 0
+
+    def restore(self, earlier: list[Evidence], *, visible: bool = True) -> None:
+        """Evidence that is not visible only keeps its ids from being used again."""
+        self._count += len(earlier)
+        self.items |= {item.id: item for item in earlier if visible}
 
     def add(self, result: Result) -> list[Evidence]:
-        added = evidence_of(result, self._ids())
-        self.items |= {item.id: item for item in added}
+        added = evidence_of(result, (f"{self._prefix}{number}" for number in itertools.count(self._count + 1)))
+        self.restore(added)
         return added
-
-    def _ids(self) -> Iterator[str]:
-        number = len(self.items)
-        while True:
-            number += 1
-            yield f"{self._prefix}{number}"

@@ -79,3 +79,20 @@ class Table(Result, Generic[R]):
 
 class Text(Result):
     text: str
+
+
+Cell = float | str | bool | None
+
+
+class Column(Model):
+    key: str
+    label: str
+    unit: Unit | None = None
+    """None for text and dates."""
+
+
+class Grid(Result):
+    """A table whose columns are known only when it is made, such as a query's result or a correlation matrix."""
+
+    columns: list[Column]
+    rows: list[dict[str, Cell]]

@@ -60,6 +60,8 @@ class Preferences(BaseModel):
     sec_contact: Annotated[str, AfterValidator(_contact)] | None = Field(
         None, description="The name and email address that the SEC asks for in the user agent."
     )
+    daily_budget: float | None = Field(None, ge=0, description="Dollars of model calls a day. Unset, no limit.")
+    daily_tokens: int | None = Field(None, ge=0, description="Tokens a day, for models that have no listed price.")
     welcomed: bool = Field(False, description="Whether First run has been completed.")
 
 

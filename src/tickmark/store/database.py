@@ -52,7 +52,7 @@ class Database:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
             config = Config(attributes={"connection": connection})
             config.set_main_option("script_location", "tickmark.store:migrations")
-            command.upgrade(config, "head")
+            command.upgrade(config, "heads")  # Each feature has its own branch of revisions.
 
     def session(self) -> AbstractContextManager[Session]:
         """A transaction: committed when the block ends, rolled back if it raises."""

@@ -90,11 +90,11 @@ def quarters(symbol: str) -> list[Quarter]:
         revenue = level * (1 + cycle)
         operating = revenue * (company.operating_margin + cycle / 5)
         interest = revenue * company.debt_to_revenue * 0.045
-        filed = np.busday_offset(end + timedelta(days=28 + len(company.name) % 9), 0, roll="forward").item()
-        amounts = (revenue, revenue * (company.gross_margin + cycle / 8), operating, interest)
-        net = (operating - interest) * 0.79
-        shares = company.shares * 0.998**number
-        found.append(Quarter(start, end, filed, *(round(amount, -5) for amount in (*amounts, net)), round(shares, -5)))
+        filed = end + timedelta(days=28 + len(company.name) % 9)
+        filed += timedelta(days={5: 2, 6: 1}.get(filed.weekday(), 0))
+        gross, net = revenue * (company.gross_margin + cycle / 8), (operating - interest) * 0.79
+        amounts = (revenue, gross, operating, interest, net, company.shares * 0.998**number)
+        found.append(Quarter(start, end, filed, *(round(amount, -5) for amount in amounts)))
     return found
 
 

@@ -37,7 +37,7 @@ _setup = threading.Lock()
 class _Session(requests.Session):  # type: ignore[type-arg]
     """yfinance keeps one session for the whole process, so this one looks up whose call it is serving."""
 
-    def request(self, method: Any, url: str, *args: Any, **options: Any) -> Any:  # type: ignore[override]
+    def request(self, method: Any, url: str, *args: Any, **options: Any) -> Any:
         if (call := _call.get(None)) is None:  # the host program's own use of yfinance
             return super().request(method, url, *args, **options)
         for_data = not any(part in url for part in _HANDSHAKE)

@@ -71,7 +71,9 @@ class Yahoo:
         def use(yf: Any) -> Any:
             return yf.Ticker(symbol).info
 
-        return self.fetch("profile", symbol, as_of, dating=Dating.TIMELESS, max_age=7 * DAY, use=use, parse=mapping.profile)
+        return self.fetch(
+            "profile", symbol, as_of, dating=Dating.TIMELESS, max_age=7 * DAY, use=use, parse=mapping.profile
+        )
 
     def bars(self, symbol: str, as_of: AsOf, *, recent: bool) -> Sourced[Bars]:
         if recent:

@@ -27,6 +27,17 @@ def upgrade() -> None:
         sa.Column("taken_at", sa.Double, nullable=False),
     )
     op.create_table(
+        "model_calls",
+        sa.Column("id", sa.Integer, primary_key=True),
+        sa.Column("at", sa.DateTime, nullable=False, index=True),
+        sa.Column("model", sa.String, nullable=False),
+        sa.Column("purpose", sa.String, nullable=False, index=True),
+        sa.Column("input_tokens", sa.Integer, nullable=False),
+        sa.Column("cached_tokens", sa.Integer, nullable=False),
+        sa.Column("output_tokens", sa.Integer, nullable=False),
+        sa.Column("cost", sa.Double),
+    )
+    op.create_table(
         "watchlist_entries",
         sa.Column("name", sa.String, primary_key=True),
         sa.Column("symbol", sa.String, primary_key=True),
@@ -44,6 +55,7 @@ def upgrade() -> None:
         sa.Column("id", sa.Integer, primary_key=True),
         sa.Column("thread_id", sa.String, sa.ForeignKey("threads.id", ondelete="CASCADE"), nullable=False, index=True),
         sa.Column("question", sa.String, nullable=False),
+        sa.Column("as_of", sa.Date, nullable=False),
         sa.Column("asked_at", sa.DateTime, nullable=False),
         sa.Column("events", sa.JSON, nullable=False),
         sa.Column("transcript", sa.JSON, nullable=False),
@@ -58,6 +70,8 @@ def upgrade() -> None:
         sa.Column("error", sa.String),
         sa.Column("created_at", sa.DateTime, nullable=False),
         sa.Column("ended_at", sa.DateTime),
+        sa.Column("owner", sa.String),
+        sa.Column("seen_at", sa.DateTime),
     )
     op.create_table(
         "desk_events",

@@ -1,0 +1,30 @@
+"""The workspace's models, within its budget."""
+
+import asyncio
+import importlib
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import TYPE_CHECKING
+
+from tickmark.agent.workspace import Workspace
+from tickmark.core.errors import Refused
+from tickmark.llm.providers import NO_MODEL, ModelChoice, Tier
+
+if TYPE_CHECKING:
+    from tickmark.llm.client import Llm
+
+
+def has_model(workspace: Workspace) -> bool:
+    return ModelChoice.of(workspace.settings.current, "quick") is not None
+
+
+@asynccontextmanager
+async def open_model(workspace: Workspace, tier: Tier, purpose: str, name: str | None = None) -> AsyncIterator["Llm"]:
+    """`purpose` labels the calls in the record of spending."""
+    if not (choice := ModelChoice.of(workspace.settings.current, tier, name)):
+        raise Refused(NO_MODEL)
+    # The first import takes over a second, which the event loop must not wait for.
+    client = await asyncio.to_thread(importlib.import_module, "tickmark.llm.client")
+    async with await asyncio.to_thread(choice.build) as model:
+        spend = workspace.spend
+        yield client.Llm(choice.name, model, spend.check, lambda usage: spend.record(choice.name, purpose, usage))

@@ -1,0 +1,87 @@
+"""Who may talk to the server: its own host names, its own pages, and whoever has the token."""
+
+import secrets
+from urllib.parse import urlsplit
+
+from starlette.datastructures import MutableHeaders
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import JSONResponse, RedirectResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+LOOPBACK = ("localhost", "127.0.0.1", "::1")
+MAX_JSON, MAX_UPLOAD = 8 << 20, 110 << 20
+HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; object-src 'none'; "
+        "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+    ),
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+}
+
+
+def _refusal(status: int, detail: str) -> Response:
+    return JSONResponse({"detail": detail, "kind": "refused"}, status)
+
+
+def _body_limit(request: Request) -> tuple[int, str]:
+    limit = MAX_UPLOAD if request.headers.get("content-type", "").startswith("multipart/") else MAX_JSON
+    return limit, f"The request is larger than {limit >> 20} MB."
+
+
+class Guard:
+    def __init__(self, app: ASGIApp, token: str, hosts: list[str]) -> None:
+        self._app = app
+        self._token = token
+        self._hosts = {*LOOPBACK, *(host.strip().lower() for host in hosts if host.strip())}
+
+    def _is_token(self, text: str | None) -> bool:
+        return text is not None and secrets.compare_digest(text.encode(errors="replace"), self._token.encode())
+
+    def _intercept(self, request: Request) -> Response | None:
+        host, origin, path = request.headers.get("host", ""), request.headers.get("origin"), request.scope["path"]
+        try:
+            address = urlsplit(f"//{host}")
+            # Cookies ignore ports, so two servers on one machine need different names.
+            cookie, known = f"tickmark_{address.port or 0}", address.hostname in self._hosts
+        except ValueError:
+            cookie, known = "", False
+        if not known:
+            return _refusal(403, "This server does not answer to that host name. Add it to TICKMARK_ALLOWED_HOSTS.")
+        if origin and origin.partition("://")[2] != host:
+            return _refusal(403, "Requests from other sites are refused.")
+        if path == "/" and self._is_token(request.query_params.get("token")):
+            response = RedirectResponse("/", 303)
+            secure = request.url.scheme == "https"
+            response.set_cookie(cookie, self._token, 400 * 86400, httponly=True, samesite="strict", secure=secure)
+            return response
+        if path == "/api/health" or not path.startswith(("/api", "/openapi")):
+            return None  # The web app's own files hold no data, and it explains how to sign in.
+        scheme, _, bearer = request.headers.get("authorization", "").partition(" ")
+        if not self._is_token(bearer if scheme.lower() == "bearer" else request.cookies.get(cookie)):
+            return _refusal(401, "Sign in with the link that the server printed, or send its token as a Bearer token.")
+        limit, too_large = _body_limit(request)
+        return _refusal(413, too_large) if int(request.headers.get("content-length", 0)) > limit else None
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self._app(scope, receive, send)
+        request = Request(scope)
+        room, too_large = _body_limit(request)
+
+        async def receive_within_limit() -> Message:
+            nonlocal room
+            message = await receive()
+            if (room := room - len(message.get("body", b""))) < 0:
+                raise HTTPException(413, too_large)
+            return message
+
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                for name, value in HEADERS.items():
+                    headers.setdefault(name, value)
+            await send(message)
+
+        return await (self._intercept(request) or self._app)(scope, receive_within_limit, send_with_headers)

@@ -1,0 +1,67 @@
+"""The public Python interface."""
+
+import datetime as dt
+from collections.abc import Sequence
+from contextlib import closing
+from typing import Any
+
+from pydantic import ValidationError
+
+from tickmark.core.errors import BadInput, WorkerFailed, explain
+from tickmark.features.desk import service
+from tickmark.features.desk.order import ANALYSTS, Order, Portfolio, Position
+from tickmark.features.desk.rating import is_review
+from tickmark.features.desk.state import as_state
+from tickmark.features.registry import open_workspace
+
+__all__ = ["Desk", "Portfolio", "Position", "is_review"]
+
+
+def order_of(**fields: Any) -> Order:
+    try:
+        return Order.model_validate(fields)
+    except ValidationError as error:
+        raise BadInput(explain(error.errors())) from None
+
+
+class Desk:
+    """The desk, on the workspace and models that the settings name. Bad input raises a ValueError."""
+
+    def __init__(
+        self,
+        analysts: Sequence[str] = ANALYSTS,
+        max_debate_rounds: int = 1,
+        max_risk_rounds: int = 1,
+        *,
+        debate: str = "rotation",
+        language: str | None = None,
+        demo: bool = False,
+    ) -> None:
+        self._demo = demo
+        self._options = {
+            "analysts": [analysts] if isinstance(analysts, str) else list(analysts),
+            "max_debate_rounds": max_debate_rounds,
+            "max_risk_rounds": max_risk_rounds,
+            "debate": debate,
+            "language": language,
+        }
+        order_of(symbol="SPY", **self._options)  # so that a bad option is refused here
+
+    def propagate(
+        self,
+        company_name: str,
+        trade_date: str | dt.date | None = None,
+        asset_type: str | None = None,
+        portfolio: Portfolio | None = None,
+    ) -> tuple[dict[str, Any], str]:
+        """Run the desk on a ticker. Returns the state and Buy, Overweight, Hold, Underweight, Sell or REVIEW."""
+        order = order_of(
+            symbol=company_name, date=trade_date, asset_type=asset_type, portfolio=portfolio, **self._options
+        )
+        with closing(open_workspace(demo=self._demo)) as workspace:
+            run_id = service.accept(workspace.context(), order)
+            service.execute(workspace, run_id)
+            run = service.Runs(workspace).read(run_id)
+        if not run.rating:
+            raise WorkerFailed(f"{run.error or f'The run is {run.status}.'} Go on with: tickmark desk resume {run_id}")
+        return as_state(run), run.rating

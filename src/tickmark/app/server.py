@@ -1,0 +1,77 @@
+"""The server: every feature's routes, the web app, and the guard in front of both."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+from pathlib import Path
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import FileResponse, JSONResponse
+from starlette.middleware.gzip import GZipMiddleware
+from starlette.staticfiles import StaticFiles
+
+from tickmark.app.guard import Guard
+from tickmark.app.tool_routes import tool_router
+from tickmark.core.errors import NotFound, TickmarkError, UnknownSymbol, explain
+from tickmark.features import registry
+from tickmark.workers.queue import queue
+
+STATIC = Path(__file__).parent / "static"
+
+
+@asynccontextmanager
+async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
+    workspaces: registry.Workspaces = app.state.workspaces
+    queue.launch(await asyncio.to_thread(workspaces.get), workspaces.get)
+    yield
+    await asyncio.to_thread(queue.close)
+    await asyncio.to_thread(workspaces.close)
+
+
+def api() -> FastAPI:
+    app = FastAPI(
+        title="Tickmark", version=version("tickmark-workspace"), docs_url=None, redoc_url=None, lifespan=_lifespan
+    )
+
+    @app.exception_handler(TickmarkError)
+    async def known_error(_: Request, error: TickmarkError) -> JSONResponse:
+        more = {"suggestions": error.suggestions} if isinstance(error, UnknownSymbol) else {}
+        return JSONResponse({"detail": str(error), "kind": error.kind, **more}, error.status)
+
+    @app.exception_handler(RequestValidationError)
+    async def bad_request(_: Request, error: RequestValidationError) -> JSONResponse:
+        return JSONResponse({"detail": explain(error.errors()), "kind": "bad_input"}, 422)
+
+    @app.exception_handler(Exception)
+    async def bug(_: Request, error: Exception) -> JSONResponse:
+        return JSONResponse({"detail": "Tickmark met a bug. The server's log has the details.", "kind": "error"}, 500)
+
+    @app.get("/api/health")
+    async def health() -> dict[str, str]:
+        return {"status": "ok"}
+
+    app.include_router(tool_router(registry.catalogue()), prefix="/api")
+    for module in registry.parts("routes"):
+        app.include_router(module.router, prefix="/api")
+    return app
+
+
+def create_app(workspaces: registry.Workspaces, host: str = "127.0.0.1") -> FastAPI:
+    app = api()
+    app.state.workspaces = workspaces
+    app.mount("/assets", StaticFiles(directory=STATIC / "assets", check_dir=False))
+
+    @app.get("/{path:path}", include_in_schema=False)
+    async def web_app(path: str) -> FileResponse:
+        if path.startswith("api/"):
+            raise NotFound("There is no such route. /openapi.json lists them.")
+        if not (STATIC / "index.html").exists():
+            raise NotFound("The web app is not built. In a checkout, start the server with `make run`.")
+        return FileResponse(STATIC / "index.html", headers={"Cache-Control": "no-cache"})
+
+    app.add_middleware(GZipMiddleware, compresslevel=3)
+    settings = workspaces.settings
+    app.add_middleware(Guard, token=settings.token(), hosts=[host, *settings.current.allowed_hosts.split(",")])
+    return app

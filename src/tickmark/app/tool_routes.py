@@ -1,0 +1,59 @@
+"""A route for each tool, typed, so that the web app's types follow from the tool's signature."""
+
+import asyncio
+from typing import Annotated, Any, Generic, TypeVar
+
+from fastapi import APIRouter, Body, Response
+from pydantic import BaseModel
+
+from tickmark.agent.catalogue import Catalogue, Tool
+from tickmark.agent.context import Context
+from tickmark.agent.web import CurrentContext
+from tickmark.core.evidence import Evidence
+from tickmark.core.results import Model, Result
+
+R = TypeVar("R", bound=Result)
+
+
+class ToolReply(Model, Generic[R]):
+    data: R
+    evidence: list[Evidence]
+
+
+class ToolInfo(Model):
+    name: str
+    group: str
+    mutates: bool
+    description: str
+    parameters: dict[str, Any]
+
+
+def reply_json(ctx: Context, result: Result) -> str:
+    return ToolReply[Result](data=result, evidence=ctx.ledger.add(result)).model_dump_json(serialize_as_any=True)
+
+
+def _add(router: APIRouter, tool: Tool) -> None:
+    async def call(ctx: CurrentContext, arguments: BaseModel | None = None) -> Response:
+        result = await ctx.workspace.catalogue.call(ctx, tool.name, arguments or {})
+        return Response(await asyncio.to_thread(reply_json, ctx, result), media_type="application/json")
+
+    call.__annotations__["arguments"] = Annotated[tool.arguments, Body()]
+    reply: Any = ToolReply
+    router.post(f"/{tool.name}", name=tool.name, description=tool.description, response_model=reply[tool.result])(call)
+
+
+def tool_router(catalogue: Catalogue) -> APIRouter:
+    router = APIRouter(prefix="/tools")
+
+    @router.get("")
+    def list_tools() -> list[ToolInfo]:
+        return [ToolInfo.model_validate(tool, from_attributes=True) for tool in catalogue]
+
+    for tool in catalogue:
+        _add(router, tool)
+
+    @router.post("/{name}", include_in_schema=False)
+    def unknown_tool(name: str) -> None:
+        catalogue[name]  # raises, with suggestions
+
+    return router

@@ -1,0 +1,95 @@
+"""Takes a message, and sees it answered and stored whatever happens."""
+
+import asyncio
+import importlib
+import logging
+from dataclasses import replace
+
+from tickmark.agent.context import Context
+from tickmark.agent.events import DoneEvent, ErrorEvent, TextEvent, ThreadEvent, ToolResultEvent
+from tickmark.agent.turn import Turn
+from tickmark.agent.workspace import Workspace
+from tickmark.core.errors import Refused, TickmarkError
+from tickmark.core.evidence import Ledger
+from tickmark.features.chat import direct
+from tickmark.features.chat.live import Live
+from tickmark.features.chat.request import ChatRequest
+from tickmark.features.chat.sitting import Sitting
+from tickmark.features.chat.threads import EVENTS, Threads
+
+__all__ = ["Chat", "ChatRequest"]
+log = logging.getLogger(__name__)
+
+
+class Chat:
+    def __init__(self, workspace: Workspace) -> None:
+        self._threads = Threads(workspace)
+        self.live: dict[str, Live] = {}
+        """Turns in progress, by thread."""
+
+    async def ask(self, ctx: Context, request: ChatRequest) -> Live:
+        if request.thread:
+            thread = await asyncio.to_thread(self._threads.get, request.thread)
+        else:
+            thread = await asyncio.to_thread(self._threads.create, request.message)
+        if thread.id in self.live:
+            raise Refused("This thread is still answering. Stop that answer first, or start a new thread.")
+        live = self.live[thread.id] = Live()
+        try:
+            sitting = await asyncio.to_thread(self._seat, ctx, request, thread.id, Turn(live.emit, thread.groups), live)
+        except BaseException:
+            del self.live[thread.id]
+            raise
+        live.emit(ThreadEvent(id=thread.id))
+        live.task = asyncio.create_task(self._conduct(sitting))
+        return live
+
+    def _seat(self, ctx: Context, request: ChatRequest, thread_id: str, turn: Turn, live: Live) -> Sitting:
+        exchanges = self._threads.exchanges(thread_id)
+        # What was said on a later as-of date would carry the future into this one.
+        earlier = [exchange for exchange in exchanges if exchange.as_of <= ctx.as_of.day]
+        ledger = Ledger()
+        for exchange in exchanges:
+            results = [event for event in EVENTS.validate_python(exchange.events) if isinstance(event, ToolResultEvent)]
+            ledger.restore([item for result in results for item in result.evidence], visible=exchange in earlier)
+        ctx = replace(ctx, mode=request.mode, ledger=ledger, thread=thread_id, turn=turn)
+        return Sitting(
+            ctx, turn, request, live, self._threads.begin(thread_id, request.message, ctx.as_of.day), earlier
+        )
+
+    async def _conduct(self, sitting: Sitting) -> None:
+        live, text = sitting.live, ""
+        try:
+            text = await self._answer(sitting)
+        except asyncio.CancelledError:
+            text = "".join(event.delta for event in live.events if isinstance(event, TextEvent))
+            live.emit(ErrorEvent(detail="Stopped."))
+        except TickmarkError as error:
+            live.emit(ErrorEvent(detail=str(error)))
+        except Exception:
+            log.exception("A chat turn failed")
+            live.emit(ErrorEvent(detail="The copilot met a bug. The server's log has the details."))
+        done = DoneEvent(text=text, usage=sitting.usage)
+        try:
+            await asyncio.shield(sitting.save(done))
+        except Exception:
+            log.exception("A chat turn was not stored")
+            live.emit(ErrorEvent(detail="This answer could not be stored. Check the disk and the database."))
+        finally:
+            del self.live[sitting.exchange.thread_id]
+            live.emit(done)
+
+    async def _answer(self, sitting: Sitting) -> str:
+        message = sitting.request.message
+        if mention := direct.DESK.fullmatch(message):
+            return await direct.convene(sitting, mention[1])
+        if command := direct.COMMAND.fullmatch(message):
+            return await direct.command(sitting, command[1], command[2] or "")
+        await asyncio.to_thread(importlib.import_module, f"{__package__}.copilot")  # It brings in the model library.
+        from tickmark.features.chat import copilot
+
+        return await copilot.answer(sitting)
+
+    def stop(self, thread_id: str) -> None:
+        if (live := self.live.get(thread_id)) and live.task:
+            live.task.cancel()

@@ -1,0 +1,79 @@
+"""An analyst: a subgraph whose messages are its own. Only the report crosses back."""
+
+import asyncio
+from dataclasses import replace
+from typing import Any, TypedDict
+
+from langgraph.graph import END, START, StateGraph
+from pydantic_ai import messages as m
+from pydantic_ai.tools import ToolDefinition
+
+from tickmark.agent.calls import as_text, run_call
+from tickmark.agent.loop import ANSWER_NOW, definitions
+from tickmark.core.evidence import Ledger
+from tickmark.features.desk.briefing import instructions
+from tickmark.features.desk.dossier import about
+from tickmark.features.desk.events import DeskTurn
+from tickmark.features.desk.floor import Floor
+from tickmark.features.desk.order import Analyst
+from tickmark.llm.client import Reply, ToolsUnsupported, ignore
+
+LOOKUP_ROUNDS = 3
+LOOKUPS: dict[Analyst, tuple[str, ...]] = {
+    "market": ("price_history", "calculate"),
+    "social": (),
+    "news": ("company_news", "company_events"),
+    "fundamentals": ("financial_statements", "calculate"),
+}
+
+
+class Private(TypedDict):
+    messages: list[m.ModelMessage]
+    rounds: int
+    reply: Reply | None
+
+
+def _without_symbol(tool: ToolDefinition) -> ToolDefinition:
+    """The instrument comes from the run, so a model cannot drift to another company."""
+    schema = tool.parameters_json_schema
+    properties = {name: value for name, value in schema["properties"].items() if name not in ("symbol", "symbols")}
+    required = [name for name in schema.get("required", ()) if name in properties]
+    return replace(tool, parameters_json_schema=schema | {"properties": properties, "required": required})
+
+
+async def report(floor: Floor, role: Analyst) -> DeskTurn:
+    speaker = floor.speaker(role)
+    ctx = replace(floor.ctx, ledger=Ledger(prefix=role[0]))
+    tools = [_without_symbol(tool) for tool in definitions([ctx.workspace.catalogue[name] for name in LOOKUPS[role]])]
+
+    async def think(state: Private) -> dict[str, Any]:
+        may_call = state["rounds"] < LOOKUP_ROUNDS
+        try:
+            return {"reply": await speaker.llm.draw(state["messages"], tools, may_call=may_call, on_text=speaker.draft)}
+        except ToolsUnsupported:  # Such a model works from the dossier alone.
+            return {"reply": await speaker.llm.draw(floor.opening(role, []), on_text=speaker.draft)}
+
+    async def answer(call: m.ToolCallPart) -> m.ToolReturnPart:
+        text = f"Failed: there is no such tool. Yours are {', '.join(LOOKUPS[role])}."
+        if call.tool_name in LOOKUPS[role]:
+            arguments = call.args_as_dict() | about(ctx, call.tool_name, floor.order.symbol)
+            text = as_text(await run_call(ctx, ignore, call.tool_call_id, call.tool_name, arguments))
+        return m.ToolReturnPart(call.tool_name, text, call.tool_call_id)
+
+    async def look_up(state: Private) -> dict[str, Any]:
+        assert state["reply"]
+        returns = await asyncio.gather(*map(answer, state["reply"].calls))
+        rounds = state["rounds"] + 1
+        reminder = m.UserPromptPart(instructions(role, floor.order, ANSWER_NOW if rounds == LOOKUP_ROUNDS else ""))
+        return {
+            "messages": [*state["messages"], state["reply"].response, m.ModelRequest([*returns, reminder])],
+            "rounds": rounds,
+        }
+
+    graph = StateGraph(Private).add_node(think).add_node(look_up)
+    graph.add_edge(START, "think").add_edge("look_up", "think")
+    graph.add_conditional_edges("think", lambda state: "look_up" if state["reply"].calls else END)
+    ended = await graph.compile(checkpointer=False).ainvoke(
+        Private(messages=floor.opening(role, []), rounds=0, reply=None), durability="exit"
+    )
+    return speaker.finish(ended["reply"].text, list(ctx.ledger.items.values()))

@@ -1,0 +1,76 @@
+"""What each role is shown. Shared parts come first and the role's instructions last, so that prefixes are cached."""
+
+from collections.abc import Sequence
+from functools import cache
+from importlib.resources import files
+
+from tickmark.core.render import for_model
+from tickmark.features.desk.events import DeskTurn, Dossier
+from tickmark.features.desk.order import ANALYSTS, DEBATERS, RISK_VOICES, TITLES, Order, Portfolio, Role
+
+SEES: dict[Role, tuple[Role, ...]] = {
+    **dict.fromkeys(ANALYSTS, ()),
+    **dict.fromkeys(DEBATERS, (*ANALYSTS, *DEBATERS)),
+    "research_manager": DEBATERS,
+    "trader": ("market", "research_manager"),
+    **dict.fromkeys(RISK_VOICES, (*ANALYSTS, "trader", *RISK_VOICES)),
+    "portfolio_manager": ("research_manager", "trader", *RISK_VOICES),
+}
+SEES_BOOK = ("trader", *RISK_VOICES, "portfolio_manager")
+
+
+@cache
+def prompt(name: str) -> str:
+    return (files(__package__) / "prompts" / f"{name}.md").read_text(encoding="utf-8").strip()
+
+
+def instructions(role: Role, order: Order, more: str = "") -> str:
+    language = (
+        order.language and f"Write in {order.language}. Keep labelled closing lines, and their values, in English."
+    )
+    return "\n".join(filter(None, [f"Role: {role}", prompt(role), language, more]))
+
+
+def _evidence(dossier: Dossier, ids: Sequence[str]) -> str:
+    return "\n\n".join(for_model(evidence, limit=5000) for evidence in dossier.evidence if evidence.id in ids)
+
+
+def _facts(dossier: Dossier) -> str:
+    it = dossier.instrument
+    identity = f"{it.name} ({it.symbol}): a {it.asset_type} on {it.exchange or 'an unknown exchange'}"
+    gaps = "\n".join(f"- {gap}" for gap in dossier.gaps) or "None."
+    return (
+        f"# Instrument\n{identity}, priced in {it.currency or 'an unknown currency'}. Today is {dossier.date}.\n\n"
+        f"# Key facts\n{_evidence(dossier, dossier.key_facts) or 'None.'}\n\n# Data gaps and caveats\n{gaps}"
+    )
+
+
+def _book(book: Portfolio | None, symbol: str) -> str:
+    if book is None:
+        return "# The user's book\nUnknown. Do not assume that there is a position, or that there is none."
+    lines = ["Cash: not given." if book.cash is None else f"Cash: {book.cash:,.2f} {book.currency}."]
+    for held in book.positions:
+        cost = "" if held.average_price is None else f" at an average price of {held.average_price:,.2f}"
+        lines.append(f"{'Short' if held.quantity < 0 else 'Long'} {abs(held.quantity):,.10g} {held.symbol}{cost}.")
+    if not any(held.symbol == symbol and held.quantity for held in book.positions):
+        lines.append(f"There is no position in {symbol}. Sell then means stay out, not go short.")
+    return "# The user's book\n" + "\n".join(lines)
+
+
+def _turn(turn: DeskTurn) -> str:
+    return f"# {TITLES[turn.role]}" + (f", round {turn.round}" if turn.round > 1 else "") + f"\n{turn.text}"
+
+
+def briefing(role: Role, order: Order, dossier: Dossier, turns: Sequence[DeskTurn]) -> str:
+    seen = [turn for turn in turns if turn.role in SEES[role]]
+    reports = sorted((turn for turn in seen if turn.role in ANALYSTS), key=lambda turn: list(TITLES).index(turn.role))
+    parts = [_facts(dossier), *map(_turn, reports)]
+    if role in SEES_BOOK:
+        parts.append(_book(order.portfolio, order.symbol))
+    parts += [_turn(turn) for turn in seen if turn.role not in ANALYSTS]
+    for analyst, ids in dossier.parts.items():
+        if analyst == role:
+            parts.append(
+                f"# Your part of the dossier\n{_evidence(dossier, ids) or 'Nothing was available: see the gaps.'}"
+            )
+    return "\n\n".join([*parts, instructions(role, order)])

@@ -1,0 +1,84 @@
+"""The dossier: the tools that code calls, side by side, before any model is."""
+
+import asyncio
+from dataclasses import dataclass, field
+from typing import Any
+
+from tickmark.agent.context import Context
+from tickmark.core.errors import TickmarkError
+from tickmark.core.render import caveats
+from tickmark.core.results import Result
+from tickmark.core.symbols import AssetType
+from tickmark.features.desk.events import Dossier
+from tickmark.features.desk.order import Analyst, Order
+
+
+@dataclass(frozen=True)
+class Item:
+    what: str
+    tool: str
+    readers: tuple[Analyst, ...]
+    """Empty for a key fact, which every role gets."""
+    arguments: dict[str, Any] = field(default_factory=dict)
+    companies_only: bool = False
+
+
+def items(ctx: Context) -> list[Item]:
+    return [
+        Item("Technicals", "technical_summary", ()),
+        Item("Key figures", "compare_fundamentals", (), companies_only=True),
+        Item("Recent prices", "price_history", ("market",), {"start": ctx.as_of.days_ago(45)}),
+        Item("News tone", "news_sentiment", ("social",), {"days": 7}),
+        Item("Company news", "company_news", ("news",), {"days": 14}),
+        Item("Events", "company_events", ("news",), {"days": 200}),
+        Item("Profile", "company_profile", ("fundamentals",)),
+        Item("Annual statements", "financial_statements", ("fundamentals",), {"period": "annual", "count": 4}, True),
+        Item(
+            "Quarterly statements", "financial_statements", ("fundamentals",), {"period": "quarterly", "count": 5}, True
+        ),
+    ]
+
+
+def about(ctx: Context, tool: str, symbol: str) -> dict[str, Any]:
+    """The arguments that point a tool at the run's instrument."""
+    takes = ctx.workspace.catalogue[tool].arguments.model_fields
+    return {"symbols": [symbol]} if "symbols" in takes else {"symbol": symbol} if "symbol" in takes else {}
+
+
+async def assemble(ctx: Context, order: Order) -> tuple[Dossier, dict[str, Result]]:
+    """The dossier, and the typed result of each tool in it."""
+    instrument = (await asyncio.to_thread(ctx.market.instrument, order.symbol)).value
+    readers = () if order.depth == "checklist" else order.analysts
+    wanted = [item for item in items(ctx) if not item.readers or set(item.readers) & set(readers)]
+    is_company = order.asset_type is AssetType.STOCK
+    wanted = [item for item in wanted if is_company or not item.companies_only]
+
+    async def fetch(item: Item) -> Result | TickmarkError:
+        try:
+            return await ctx.workspace.catalogue.call(
+                ctx, item.tool, item.arguments | about(ctx, item.tool, order.symbol)
+            )
+        except TickmarkError as gap:
+            return gap
+
+    dossier = Dossier(
+        instrument=instrument.model_copy(update={"asset_type": order.asset_type}),
+        date=ctx.as_of.day,
+        evidence=[],
+        parts={analyst: [] for analyst in order.analysts},
+        key_facts=[],
+        gaps=[] if is_company else [f"Statements: this {order.asset_type} is not a company, so it has none."],
+    )
+    results = {}
+    for item, found in zip(wanted, await asyncio.gather(*map(fetch, wanted)), strict=True):
+        if isinstance(found, TickmarkError):
+            dossier.gaps.append(f"{item.what}: {found}")
+            continue
+        results[item.tool] = found
+        for evidence in ctx.ledger.add(found):
+            dossier.evidence.append(evidence)
+            dossier.gaps += [f"{item.what}: {note}" for note in caveats(evidence)]
+            for ids in [dossier.parts[r] for r in item.readers if r in dossier.parts] or [dossier.key_facts]:
+                ids.append(evidence.id)
+    dossier.gaps = list(dict.fromkeys(dossier.gaps))
+    return dossier, results

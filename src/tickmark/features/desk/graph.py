@@ -1,0 +1,88 @@
+"""The twelve roles as a graph of stages. A stage starts when all of the one before it has finished."""
+
+import asyncio
+import operator
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated, Any, TypedDict
+
+from langgraph.graph import START, StateGraph
+from pydantic_ai import messages as m
+
+from tickmark.core.errors import TickmarkError
+from tickmark.features.desk import analyst
+from tickmark.features.desk.briefing import instructions
+from tickmark.features.desk.events import DeskTurn
+from tickmark.features.desk.floor import Floor
+from tickmark.features.desk.order import DEBATERS, RISK_VOICES, Order, Role
+from tickmark.features.desk.rating import is_review, parse_rating
+from tickmark.llm.client import said
+
+Seat = tuple[Role, int]
+_NO_RATING = "No single rating could be read from that. Write the decision again in full, ending with one rating line."
+
+
+class State(TypedDict):
+    turns: Annotated[list[dict[str, Any]], operator.add]
+    """DeskTurns as plain JSON, so that a checkpoint depends on no class."""
+
+
+def stages(order: Order) -> list[list[Seat]]:
+    def debate(roles: Sequence[Role], rounds: int) -> list[list[Seat]]:
+        together = [[(role, round) for role in roles] for round in range(1, rounds + 1)]
+        return together if order.debate == "simultaneous" else [[seat] for seats in together for seat in seats]
+
+    return [
+        [(role, 1) for role in order.analysts],
+        *debate(DEBATERS, order.max_debate_rounds),
+        [("research_manager", 1)],
+        [("trader", 1)],
+        *debate(RISK_VOICES, order.max_risk_rounds),
+        [("portfolio_manager", 1)],
+    ]
+
+
+async def _speak(floor: Floor, role: Role, round: int, turns: list[DeskTurn]) -> DeskTurn:
+    for name in floor.order.analysts:
+        if name == role:
+            return await analyst.report(floor, name)
+    speaker = floor.speaker(role, round)
+    messages = floor.opening(role, turns)
+    reply = await speaker.llm.draw(messages, on_text=speaker.draft)
+    if role == "portfolio_manager" and is_review(parse_rating(reply.text)):
+        again: list[m.ModelMessage] = [*messages, reply.response, said(instructions(role, floor.order, _NO_RATING))]
+        reply = await speaker.llm.draw(again)
+    return speaker.finish(reply.text, [])
+
+
+@dataclass
+class _Node:
+    floor: Floor
+    seat: Seat
+    siblings: list[asyncio.Event]
+    """One for each node of the stage, set when it has ended."""
+    ended: asyncio.Event
+
+    async def __call__(self, state: State) -> State:
+        try:
+            turn = self.floor.stored(*self.seat) or await _speak(
+                self.floor, *self.seat, [DeskTurn(**t) for t in state["turns"]]
+            )
+        except TickmarkError:
+            # Raising would cancel the siblings, whose calls would then be paid for twice.
+            self.ended.set()
+            await asyncio.gather(*(sibling.wait() for sibling in self.siblings))
+            raise
+        self.ended.set()
+        return {"turns": [turn.model_dump(mode="json")]}
+
+
+def build(floor: Floor) -> StateGraph[State]:
+    graph, before = StateGraph(State), [START]
+    for seats in stages(floor.order):
+        names, ended = [f"{role}_{round}" for role, round in seats], [asyncio.Event() for _ in seats]
+        for name, seat, own in zip(names, seats, ended, strict=True):
+            graph.add_node(name, _Node(floor, seat, ended, own))
+            graph.add_edge(before if len(before) > 1 else before[0], name)
+        before = names
+    return graph

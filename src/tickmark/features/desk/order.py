@@ -1,0 +1,79 @@
+"""What the user asks of the desk."""
+
+from typing import Annotated, Any, Literal, get_args
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+
+from tickmark.core.clock import Day
+from tickmark.core.symbols import AssetType, Symbol
+
+Analyst = Literal["market", "social", "news", "fundamentals"]
+Role = Literal[
+    Analyst, "bull", "bear", "research_manager", "trader", "aggressive", "conservative", "neutral", "portfolio_manager"
+]
+ANALYSTS: tuple[Analyst, ...] = get_args(Analyst)
+DEBATERS: tuple[Role, ...] = ("bull", "bear")
+RISK_VOICES: tuple[Role, ...] = ("aggressive", "conservative", "neutral")
+TITLES: dict[Role, str] = {
+    "market": "Market analyst",
+    "social": "Sentiment analyst",
+    "news": "News analyst",
+    "fundamentals": "Fundamentals analyst",
+    "bull": "Bull",
+    "bear": "Bear",
+    "research_manager": "Research manager",
+    "trader": "Trader",
+    "aggressive": "Aggressive risk voice",
+    "conservative": "Conservative risk voice",
+    "neutral": "Neutral risk voice",
+    "portfolio_manager": "Portfolio manager",
+}
+Rounds = Annotated[int, Field(ge=1, le=5)]
+
+
+class Position(BaseModel):
+    """A holding. A short has a negative quantity."""
+
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+    symbol: Symbol
+    quantity: float
+    average_price: Annotated[float, Field(ge=0)] | None = None
+
+    def __init__(
+        self, symbol: str | None = None, quantity: float | None = None, average_price: float | None = None, **more: Any
+    ) -> None:
+        super().__init__(symbol=symbol, quantity=quantity, average_price=average_price, **more)
+
+
+class Portfolio(BaseModel):
+    """The book that the desk decides for. An empty one means no position; passing None means that it is unknown."""
+
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+    cash: float | None = None
+    currency: Annotated[str, Field(pattern="^[A-Za-z]{3}$"), AfterValidator(str.upper)] = "USD"
+    positions: list[Position] = Field(default_factory=list, max_length=1000)
+
+
+def _selection(analysts: list[Analyst]) -> list[Analyst]:
+    if not analysts:
+        raise ValueError(f"choose at least one of {', '.join(ANALYSTS)}")
+    return [analyst for analyst in ANALYSTS if analyst in analysts]
+
+
+class Order(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    symbol: Symbol
+    date: Day | None = None
+    analysts: Annotated[list[Analyst], AfterValidator(_selection)] = list(ANALYSTS)
+    debate: Literal["rotation", "simultaneous"] = "rotation"
+    max_debate_rounds: Rounds = 1
+    max_risk_rounds: Rounds = 1
+    asset_type: AssetType | None = None
+    """Default: what the source says that it is."""
+    portfolio: Portfolio | None = None
+    language: Annotated[str, Field(pattern=r"^[^\W\d_][\w ()-]{1,39}$")] | None = None
+    depth: Literal["desk", "checklist"] = "desk"
+    """With no model set, every run is a checklist."""

@@ -1,0 +1,164 @@
+"""Runs and their events, as stored. A run's state is whatever its events say."""
+
+import datetime as dt
+import secrets
+from typing import Any
+
+import sqlalchemy as sa
+from pydantic import Field
+from sqlalchemy.orm import Mapped, Session, mapped_column
+
+from tickmark.agent.workspace import Workspace
+from tickmark.core.errors import NotFound
+from tickmark.core.results import Model
+from tickmark.features.desk.events import EVENTS, Changed, DeskEvent, DeskTurn, Dossier, Status, Verdict
+from tickmark.features.desk.order import Order
+from tickmark.features.desk.rating import Rating
+from tickmark.llm.usage import Usage
+from tickmark.store.database import Base
+
+ACTIVE = ("queued", "running")
+
+
+class RunRow(Base):
+    __tablename__ = "desk_runs"
+
+    id: Mapped[str] = mapped_column(primary_key=True)
+    symbol: Mapped[str] = mapped_column(index=True)
+    order: Mapped[dict[str, Any]]
+    status: Mapped[str]
+    rating: Mapped[str | None]
+    error: Mapped[str | None]
+    created_at: Mapped[dt.datetime]
+    ended_at: Mapped[dt.datetime | None]
+    owner: Mapped[str | None]
+    """The supervisor whose events count. One that has been replaced finds out, and stops."""
+    seen_at: Mapped[dt.datetime | None]
+
+
+class EventRow(Base):
+    __tablename__ = "desk_events"
+    __table_args__ = (sa.UniqueConstraint("run_id", "once", name="uq_desk_events_once"), {"sqlite_autoincrement": True})
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    run_id: Mapped[str] = mapped_column(sa.ForeignKey(RunRow.id, ondelete="CASCADE"))
+    once: Mapped[str | None]
+    """Names an event that a resumed run may send again, so that it is stored once."""
+    type: Mapped[str]
+    body: Mapped[dict[str, Any]]
+
+
+class RunSummary(Model):
+    id: str
+    symbol: str
+    date: dt.date
+    status: Status
+    rating: Rating | None
+    rule_based: bool
+    error: str | None
+    created_at: dt.datetime
+    ended_at: dt.datetime | None
+
+
+class Run(RunSummary):
+    order: Order
+    place: int | None = None
+    """In the queue, from 1."""
+    dossier: Dossier | None = None
+    turns: list[DeskTurn] = Field(default_factory=list)
+    verdict: Verdict | None = None
+    usage: Usage = Field(default_factory=Usage)
+
+
+def _summary(row: RunRow) -> dict[str, Any]:
+    named = {name: getattr(row, name) for name in RunSummary.model_fields if hasattr(row, name)}
+    return named | {"date": row.order["date"], "rule_based": row.order["depth"] == "checklist"}
+
+
+class Runs:
+    def __init__(self, workspace: Workspace) -> None:
+        self._database = workspace.database
+        self._clock = workspace.clock
+
+    def create(self, order: Order) -> str:
+        row = RunRow(
+            id=secrets.token_hex(6),
+            symbol=order.symbol,
+            order=order.model_dump(mode="json"),
+            status="queued",
+            created_at=self._clock(),
+        )
+        with self._database.session() as session:
+            session.add(row)
+        return row.id
+
+    def row(self, run_id: str) -> RunRow:
+        with self._database.session() as session:
+            if row := session.get(RunRow, run_id):
+                return row
+        raise NotFound(f"There is no desk run {run_id[:20]!r}.")
+
+    def recent(self, symbol: str | None = None, until: dt.date | None = None, limit: int = 200) -> list[RunSummary]:
+        """Newest first. `until` leaves out runs dated later."""
+        query = sa.select(RunRow).order_by(RunRow.created_at.desc()).limit(limit)
+        query = query.where(RunRow.symbol == symbol) if symbol else query
+        query = query.where(RunRow.order["date"].as_string() <= until.isoformat()) if until else query
+        with self._database.session() as session:
+            return [RunSummary(**_summary(row)) for row in session.scalars(query)]
+
+    def read(self, run_id: str) -> Run:
+        row = self.row(run_id)
+        run = Run(**_summary(row), order=Order(**row.order))
+        for _, event in self.events(run_id, lasting=True):
+            if isinstance(event, Dossier):
+                run.dossier = event
+            elif isinstance(event, DeskTurn):
+                run.turns.append(event)
+                run.usage += event.usage
+            elif isinstance(event, Verdict):
+                run.verdict = event
+        if run.status == "queued":
+            ahead = sa.select(sa.func.count()).where(RunRow.status == "queued", RunRow.created_at <= row.created_at)
+            with self._database.session() as session:
+                run.place = session.scalar(ahead)
+        return run
+
+    def events(self, run_id: str, after: int = 0, *, lasting: bool = False) -> list[tuple[int, DeskEvent]]:
+        query = sa.select(EventRow.id, EventRow.body).where(EventRow.run_id == run_id, EventRow.id > after)
+        query = query.where(EventRow.once.is_not(None)) if lasting else query
+        with self._database.session() as session:
+            found = session.execute(query.order_by(EventRow.id)).all()
+        return [(number, EVENTS.validate_python(body)) for number, body in found]
+
+    def change(self, run_id: str, event: Changed, *, only_from: tuple[str, ...], owner: str | None = None) -> bool:
+        """Move a run to another status and owner, if it is in one of `only_from`."""
+        with self._database.session() as session:
+            if not self._touch(session, run_id, RunRow.status.in_(only_from), owner=owner):
+                return False
+            self._append(session, run_id, event)
+        return True
+
+    def record(self, run_id: str, owner: str, event: DeskEvent | None) -> bool:
+        """Store an event, or only a sign of life. False if the run is no longer this owner's."""
+        with self._database.session() as session:
+            if not self._touch(session, run_id, RunRow.owner == owner):
+                return False
+            if event:
+                self._append(session, run_id, event)
+        return True
+
+    def _touch(self, session: Session, run_id: str, *conditions: sa.ColumnElement[bool], **values: Any) -> bool:
+        update = sa.update(RunRow).where(RunRow.id == run_id, *conditions).values(seen_at=self._clock(), **values)
+        return session.scalar(update.returning(RunRow.id)) is not None
+
+    def _append(self, session: Session, run_id: str, event: DeskEvent) -> None:
+        once: str | None = event.type if isinstance(event, Dossier | Verdict) else None
+        once = f"{event.role}/{event.round}" if isinstance(event, DeskTurn) else once
+        values = {"run_id": run_id, "once": once, "type": event.type, "body": event.model_dump(mode="json")}
+        session.execute(self._database.insert(EventRow).values(values).on_conflict_do_nothing())
+        if isinstance(event, Verdict):
+            self._touch(session, run_id, rating=event.rating)
+        elif isinstance(event, Changed):
+            ended_at = None if event.status in ACTIVE else self._clock()
+            self._touch(session, run_id, status=event.status, error=event.error, ended_at=ended_at)
+            session.execute(sa.delete(EventRow).where(EventRow.run_id == run_id, EventRow.type == "draft"))

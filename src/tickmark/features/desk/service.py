@@ -1,0 +1,109 @@
+"""Starting, following and stopping runs. Only the user's own action leads here: no tool does."""
+
+import asyncio
+import datetime as dt
+from collections.abc import AsyncIterator
+
+import sqlalchemy as sa
+
+from tickmark.agent.context import Context
+from tickmark.agent.models import has_model
+from tickmark.agent.workspace import Workspace
+from tickmark.core.errors import Refused
+from tickmark.features.desk.events import Changed, DeskEvent, DeskTurn
+from tickmark.features.desk.order import TITLES, Order, Portfolio, Position
+from tickmark.features.desk.runs import ACTIVE, Run, RunRow, Runs, RunSummary
+from tickmark.features.desk.state import decision_text
+from tickmark.features.desk.supervisor import Supervisor
+from tickmark.workers.queue import queue
+
+__all__ = [
+    "TITLES",
+    "DeskTurn",
+    "Order",
+    "Portfolio",
+    "Position",
+    "Run",
+    "RunSummary",
+    "Runs",
+    "accept",
+    "cancel",
+    "decision_text",
+    "execute",
+    "follow",
+    "reopen",
+    "resume",
+    "start",
+]
+ABANDONED_AFTER = dt.timedelta(seconds=30)
+
+
+def execute(workspace: Workspace, run_id: str) -> None:
+    """Carry out a run here and now."""
+    workspace.service(Supervisor).execute(run_id)
+
+
+TASK = queue.task("desk", execute, at_once=5)
+
+
+def accept(ctx: Context, order: Order) -> str:
+    """Check an order against the calendar and the sources, and record it. No model has been called yet."""
+    dated = ctx.workspace.context(order.date) if order.date else ctx
+    instrument = dated.market.instrument(order.symbol).value
+    settled = {
+        "date": order.date or ctx.as_of.day,
+        "asset_type": order.asset_type or instrument.asset_type,
+        "depth": order.depth if has_model(ctx.workspace) else "checklist",
+    }
+    return Runs(ctx.workspace).create(order.model_copy(update=settled))
+
+
+def start(ctx: Context, order: Order) -> str:
+    run_id = accept(ctx, order)
+    queue.enqueue(TASK, ctx.workspace, run_id)
+    return run_id
+
+
+def cancel(workspace: Workspace, run_id: str) -> None:
+    runs = Runs(workspace)
+    if not runs.change(run_id, Changed(status="cancelled"), only_from=ACTIVE):
+        raise Refused(f"Run {run_id} has already ended: it is {runs.row(run_id).status}.")
+
+
+def reopen(workspace: Workspace, run_id: str) -> None:
+    """Make an unfinished run ready to go on from its last turn."""
+    runs = Runs(workspace)
+    if not runs.change(run_id, Changed(status="queued"), only_from=(*ACTIVE, "failed", "cancelled")):
+        raise Refused(f"Run {runs.row(run_id).id} is finished, so there is nothing to resume.")
+
+
+def resume(workspace: Workspace, run_id: str) -> None:
+    reopen(workspace, run_id)
+    queue.enqueue(TASK, workspace, run_id)
+
+
+def adopt_abandoned(workspace: Workspace) -> None:
+    """Queue again the runs whose supervisor has gone silent: a killed command, or a worker that died for good."""
+    silent = sa.and_(RunRow.status == "running", RunRow.seen_at < workspace.clock() - ABANDONED_AFTER)
+    query = sa.select(RunRow.id).where(silent)
+    with workspace.database.session() as session:
+        run_ids = session.scalars(query.order_by(RunRow.created_at)).all()
+    for run_id in run_ids:
+        if Runs(workspace).change(run_id, Changed(status="queued"), only_from=("running",)):
+            queue.enqueue(TASK, workspace, run_id)
+
+
+async def follow(workspace: Workspace, run_id: str, after: int = 0) -> AsyncIterator[tuple[int, DeskEvent]]:
+    """The stored events from `after` on, until the run has ended. Any server can follow any run."""
+    runs = Runs(workspace)
+
+    def look() -> tuple[bool, list[tuple[int, DeskEvent]]]:
+        return runs.row(run_id).status in ACTIVE, runs.events(run_id, after)
+
+    while True:
+        active, events = await asyncio.to_thread(look)
+        for after, event in events:
+            yield after, event
+        if not active:
+            return
+        await asyncio.sleep(0.15)

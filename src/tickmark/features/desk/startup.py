@@ -1,0 +1,9 @@
+from tickmark.agent.workspace import Workspace
+from tickmark.features.desk.service import adopt_abandoned
+from tickmark.features.desk.supervisor import Supervisor
+
+
+def start(workspace: Workspace) -> None:
+    workspace.service(Supervisor).keep_one_ready()
+    while not workspace.closing.wait(10):
+        adopt_abandoned(workspace)

@@ -1,0 +1,55 @@
+"""Arithmetic, and nothing else."""
+
+import ast
+import math
+import operator
+import re
+import statistics
+
+import simpleeval
+
+from tickmark.core.errors import BadInput
+
+# Powers are taken in floating point, where 9 ** 9 ** 9 overflows at once instead of running for hours.
+_OPERATORS = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: lambda a, b: float(a) * float(b),
+    ast.Div: operator.truediv,
+    ast.Pow: math.pow,
+    ast.USub: operator.neg,
+    ast.UAdd: operator.pos,
+}
+_FUNCTIONS = {
+    "abs": abs,
+    "min": min,
+    "max": max,
+    "round": lambda value, digits=0: round(float(value), digits),
+    "sqrt": math.sqrt,
+    "log": math.log,
+    "exp": math.exp,
+    "sum": lambda *values: math.fsum(values),
+    "mean": lambda *values: statistics.fmean(values),
+}
+_SIGNS = str.maketrans({"×": "*", "÷": "/", "−": "-", "^": "**", "$": ""})
+
+
+def plain(expression: str) -> str:
+    """As Python would write it. Inside a function's brackets a comma separates arguments; elsewhere, thousands."""
+    text = re.sub(r"([\d.]+)\s*%", r"(\1/100)", expression.translate(_SIGNS).strip())
+    return text if re.search(r"[a-z]\(", text) else re.sub(r"(?<=\d),(?=\d{3}\b)", "", text)
+
+
+def evaluate(expression: str) -> float:
+    evaluator = simpleeval.SimpleEval(_OPERATORS, _FUNCTIONS, names={"pi": math.pi, "e": math.e}, allowed_attrs={})
+    try:
+        value = evaluator.eval(plain(expression))
+        if isinstance(value, int | float) and math.isfinite(value):
+            return float(value)
+    except ZeroDivisionError:
+        raise BadInput("The expression divides by zero.") from None
+    except OverflowError:
+        raise BadInput("The result is too large.") from None
+    except (simpleeval.InvalidExpression, SyntaxError, TypeError, ValueError, LookupError, RecursionError, MemoryError):
+        pass
+    raise BadInput(f"Cannot work that out. Use numbers, + - * / ** ( ) and {', '.join(_FUNCTIONS)}.")

@@ -1,0 +1,169 @@
+"""One usable reply from a model: streamed, retried, guarded and metered."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from pydantic_ai import messages as m
+from pydantic_ai.direct import model_request_stream
+from pydantic_ai.exceptions import AgentRunError, ModelHTTPError
+from pydantic_ai.models import Model, ModelRequestParameters
+from pydantic_ai.settings import ModelSettings
+from pydantic_ai.tools import ToolDefinition
+
+from tickmark.core.errors import ModelFailed
+from tickmark.llm import guards
+from tickmark.llm.usage import Usage
+
+REDRAWS = 3
+CONTINUATIONS = 2
+TIMEOUT = 300
+CUT_OFF = "\n\n*(The reply was cut off at the model's length limit.)*"
+_NOT_A_CALL = (
+    "That was a tool call written as text, so nothing ran. "
+    "Use the tool-calling interface if tools are offered; otherwise answer in plain prose."
+)
+_GO_ON = "Your reply was cut off. Continue exactly where it stopped, without repeating anything."
+
+
+def ignore(*_: object) -> None:
+    """For a caller who has no use for a callback."""
+
+
+def said(text: str) -> m.ModelRequest:
+    return m.ModelRequest([m.UserPromptPart(text)])
+
+
+class ToolsUnsupported(ModelFailed):
+    """The server refuses any request that offers tools."""
+
+
+@dataclass
+class Reply:
+    response: m.ModelResponse
+    """Goes back into the history whole, since some providers require their reasoning fields."""
+    text: str
+    calls: list[m.ToolCallPart]
+
+
+@dataclass
+class Llm:
+    name: str
+    model: Model
+    before_call: Callable[[], None] = ignore
+    """May raise to stop the call, as a budget does. Both hooks run in a thread."""
+    after_call: Callable[[Usage], None] = ignore
+    used: Usage = field(default_factory=Usage)
+
+    async def draw(
+        self,
+        messages: Sequence[m.ModelMessage],
+        tools: Sequence[ToolDefinition] = (),
+        *,
+        may_call: bool = True,
+        on_text: Callable[[str], None] = ignore,
+    ) -> Reply:
+        """With `may_call` off, tools stay in the request so that its cached prefix holds, but text is required."""
+        sent = list(messages)
+        for _ in range(1 + REDRAWS):
+            response = await self._stream(sent, tools, may_call, on_text)
+            text, calls = response.text or "", response.tool_calls
+            unusable = guards.is_blank_or_label(text) or guards.is_prose_call(text)
+            if calls and may_call and tools:
+                return Reply(response, "" if unusable else text, calls)
+            if not unusable:
+                text = await self._completed(sent, tools, response, on_text)
+                kept = [part for part in response.parts if isinstance(part, m.ThinkingPart)]
+                return Reply(
+                    m.ModelResponse([*kept, m.TextPart(text)]) if calls or text != response.text else response, text, []
+                )
+            if guards.is_prose_call(text):
+                fault = "a tool call written as text"
+                sent = [*messages, m.ModelResponse([m.TextPart(text)]), said(_NOT_A_CALL)]
+            elif calls:
+                fault = "another tool call where an answer was required"
+                tools = ()  # Some servers ignore tool_choice.
+            else:
+                fault = "only a safety label" if text.strip() else "an empty reply"
+        raise ModelFailed(f"{self.name} gave {fault}, in {1 + REDRAWS} attempts. Try again, or choose another model.")
+
+    async def _completed(
+        self,
+        messages: Sequence[m.ModelMessage],
+        tools: Sequence[ToolDefinition],
+        response: m.ModelResponse,
+        on_text: Callable[[str], None],
+    ) -> str:
+        text = response.text or ""
+        for _ in range(CONTINUATIONS):
+            if response.finish_reason == "length":
+                so_far = [*messages, m.ModelResponse([m.TextPart(text)]), said(_GO_ON)]
+                response = await self._stream(so_far, tools, False, on_text)
+                text += response.text or ""
+        if response.finish_reason == "length":
+            on_text(CUT_OFF)
+            return text + CUT_OFF
+        return text
+
+    async def _stream(
+        self,
+        messages: Sequence[m.ModelMessage],
+        tools: Sequence[ToolDefinition],
+        may_call: bool,
+        on_text: Callable[[str], None],
+    ) -> m.ModelResponse:
+        await asyncio.to_thread(self.before_call)
+        # The SDKs retry 429 and 5xx with backoff, and honour Retry-After.
+        settings = ModelSettings(max_retries=5, timeout=TIMEOUT, cache=True)
+        if tools and not may_call:
+            settings["tool_choice"] = "none"
+        offer = ModelRequestParameters(function_tools=list(tools))
+        text, shown = "", 0
+        try:
+            async with model_request_stream(
+                self.model, messages, model_settings=settings, model_request_parameters=offer, instrument=False
+            ) as stream:
+                async for event in stream:
+                    match event:
+                        case m.PartStartEvent(part=m.TextPart(content=more)):
+                            text += more
+                        case m.PartDeltaEvent(delta=m.TextPartDelta(content_delta=more)):
+                            text += more
+                    if (safe := guards.safe_length(text)) > shown:
+                        on_text(text[shown:safe])
+                        shown = safe
+                response = stream.get()
+        except AgentRunError as error:
+            raise self._failure(error, bool(tools)) from error
+        if text[shown:] and not (guards.is_blank_or_label(text) or guards.is_prose_call(text)):
+            on_text(text[shown:])
+        usage = _usage(response)
+        self.used += usage
+        await asyncio.to_thread(self.after_call, usage)
+        return response
+
+    def _failure(self, error: AgentRunError, offered_tools: bool) -> ModelFailed:
+        if not isinstance(error, ModelHTTPError):
+            return ModelFailed(f"No usable reply from {self.name}: {error.message[:200]} Check that it is running.")
+        if error.status_code in (401, 403):  # The body may quote the key.
+            return ModelFailed(f"{self.name} refused the key (HTTP {error.status_code}). Check it in Settings.")
+        body = error.body.get("message", error.body) if isinstance(error.body, dict) else error.body
+        detail = f"{self.name} answered HTTP {error.status_code}: {str(body)[:300]}"
+        refused_tools = offered_tools and error.status_code in (400, 404, 422) and "tool" in str(body).lower()
+        return ToolsUnsupported(detail) if refused_tools else ModelFailed(detail)
+
+
+def _usage(response: m.ModelResponse) -> Usage:
+    cost = None
+    if response.model_name:
+        with suppress(LookupError):  # A local or new model has no listed price.
+            cost = float(response.cost().total_price)
+    used = response.usage
+    return Usage(
+        calls=1,
+        input_tokens=used.input_tokens,
+        cached_tokens=used.cache_read_tokens,
+        output_tokens=used.output_tokens,
+        cost=cost,
+    )

@@ -1,0 +1,64 @@
+"""The record of model calls, and the daily budget that is checked before each one."""
+
+from datetime import datetime
+
+import sqlalchemy as sa
+from sqlalchemy.orm import Mapped, mapped_column
+
+from tickmark.core.clock import Clock
+from tickmark.core.errors import OverBudget
+from tickmark.core.settings import SettingsStore
+from tickmark.llm.usage import Usage
+from tickmark.store.database import Base, Database
+
+
+class ModelCall(Base):
+    __tablename__ = "model_calls"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    at: Mapped[datetime] = mapped_column(index=True)
+    model: Mapped[str]
+    purpose: Mapped[str] = mapped_column(index=True)
+    """ "copilot", or a desk run as "desk:ID"."""
+    input_tokens: Mapped[int]
+    cached_tokens: Mapped[int]
+    output_tokens: Mapped[int]
+    cost: Mapped[float | None]
+
+
+def refuse_beyond(used: Usage, dollars: float | None, tokens: int | None, limit: str) -> None:
+    if dollars is not None and (used.cost or 0) >= dollars:
+        raise OverBudget(f"{limit} of ${dollars:,.2f} is used up (${used.cost or 0:,.2f}). Raise it in Settings.")
+    if tokens is not None and used.tokens >= tokens:
+        raise OverBudget(f"{limit} of {tokens:,} tokens is used up ({used.tokens:,}). Raise it in Settings.")
+
+
+class Spend:
+    def __init__(self, database: Database, settings: SettingsStore, clock: Clock) -> None:
+        self._database = database
+        self._settings = settings
+        self._clock = clock
+
+    def record(self, model: str, purpose: str, usage: Usage) -> None:
+        with self._database.session() as session:
+            session.add(
+                ModelCall(at=self._clock(), model=model, purpose=purpose, **usage.model_dump(exclude={"calls"}))
+            )
+
+    def total(self, *conditions: sa.ColumnElement[bool]) -> Usage:
+        columns = (ModelCall.input_tokens, ModelCall.cached_tokens, ModelCall.output_tokens, ModelCall.cost)
+        query = sa.select(sa.func.count(), *(sa.func.sum(column) for column in columns)).where(*conditions)
+        with self._database.session() as session:
+            calls, sent, cached, received, cost = list(session.execute(query).one())
+        return Usage(
+            calls=calls, input_tokens=sent or 0, cached_tokens=cached or 0, output_tokens=received or 0, cost=cost
+        )
+
+    def today(self) -> Usage:
+        midnight = self._clock().astimezone().replace(hour=0, minute=0, second=0, microsecond=0)
+        return self.total(ModelCall.at >= midnight)
+
+    def check(self) -> None:
+        settings = self._settings.current
+        if settings.daily_budget is not None or settings.daily_tokens is not None:
+            refuse_beyond(self.today(), settings.daily_budget, settings.daily_tokens, "The daily budget")

@@ -1,0 +1,32 @@
+/** Tools, typed from their Python signatures. */
+import type { UseQueryOptions } from "@tanstack/react-query";
+import { api, json, request, useApi, useWrite } from "./client";
+import type { paths } from "./schema";
+
+export type ToolName = { [P in keyof paths]: P extends `/api/tools/${infer Name}` ? Name : never }[keyof paths];
+type Call<N extends ToolName> = paths[`/api/tools/${N}`]["post"];
+export type ToolArguments<N extends ToolName> = NonNullable<Call<N>["requestBody"]>["content"]["application/json"];
+export type ToolReply<N extends ToolName> = Call<N>["responses"][200]["content"]["application/json"];
+export type ToolData<N extends ToolName> = ToolReply<N>["data"];
+
+async function post<N extends ToolName>(name: N, args: ToolArguments<N>) {
+  return { data: (await (await request(`/api/tools/${name}`, json(args))).json()) as ToolReply<N> };
+}
+
+export function useTool<N extends ToolName>(
+  name: N,
+  args: ToolArguments<N>,
+  options?: Partial<UseQueryOptions<ToolReply<N>>>,
+) {
+  return useApi(["tool", name, args], () => post(name, args), options);
+}
+
+/** For a tool that changes something, or that should run only on a click. */
+export const useToolAction = <N extends ToolName>(name: N) => useWrite((args: ToolArguments<N>) => post(name, args));
+
+export const useCatalogue = () => useApi(["tools"], () => api.GET("/api/tools"), { staleTime: Infinity });
+
+/** The query behind `useTool`, for `useQueries`. */
+export function toolQuery<N extends ToolName>(name: N, args: ToolArguments<N>, asOf: string) {
+  return { queryKey: ["tool", name, args, asOf], queryFn: async () => (await post(name, args)).data };
+}

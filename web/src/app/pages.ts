@@ -1,0 +1,20 @@
+/** Each feature lists its pages in features/NAME/pages.ts, and the shell finds them there. */
+import type { LucideIcon } from "lucide-react";
+import type { ComponentType } from "react";
+
+export interface Page {
+  /** `$name` marks a parameter. */
+  path: string;
+  title: string;
+  load: () => Promise<{ default: ComponentType }>;
+  /** A place in the left rail. */
+  rail?: { icon: LucideIcon; order: number };
+}
+
+export const pages = Object.values(
+  import.meta.glob<Page[]>("../features/*/pages.ts", { eager: true, import: "default" }),
+).flat();
+
+export const railPages = pages
+  .flatMap(({ rail, ...page }) => (rail ? [{ ...page, ...rail }] : []))
+  .sort((a, b) => a.order - b.order);

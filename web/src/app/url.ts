@@ -1,0 +1,34 @@
+/** State lives in the URL. */
+import { useNavigate, useParams, useRouterState } from "@tanstack/react-router";
+import { useCallback } from "react";
+
+export type Search = Record<string, string | undefined>;
+
+export function useUrlState<T extends string = string>(name: string, fallback: NoInfer<T>): [T, (value: T) => void] {
+  const navigate = useNavigate();
+  const value = useRouterState({ select: (state) => (state.location.search as Search)[name] });
+  const set = (next: T) =>
+    void navigate({
+      to: ".",
+      search: (old: Search) => ({ ...old, [name]: next === fallback ? undefined : next }),
+      replace: true,
+    });
+  return [(value as T | undefined) ?? fallback, set];
+}
+
+export const useAsOf = () => useUrlState("as_of", "")[0];
+
+export const usePathParam = (name: string) => (useParams({ strict: false }) as Search)[name] ?? "";
+
+/** A path with an optional query, as the router wants it. */
+export function destination(href: string) {
+  const [to = "/", query] = href.split("?");
+  return { to, search: Object.fromEntries(new URLSearchParams(query)) };
+}
+
+export function useGo() {
+  const navigate = useNavigate();
+  return useCallback((href: string) => void navigate(destination(href)), [navigate]);
+}
+
+export const companyPath = (symbol: string) => `/s/${encodeURIComponent(symbol)}`;

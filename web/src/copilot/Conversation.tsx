@@ -1,0 +1,105 @@
+import { useLocation } from "@tanstack/react-router";
+import { X } from "lucide-react";
+import { useState } from "react";
+import { useSettings } from "@/api/client";
+import { store } from "@/app/store";
+import { Segmented } from "@/ui/Choice";
+import { Link } from "@/ui/Link";
+import { Answer } from "./Answer";
+import { Composer } from "./Composer";
+import { draft, useView } from "./state";
+import { useThread } from "./useThread";
+
+const chosenMode = store<"ask" | "act">("ask");
+
+function Starters({ symbol, hasModel }: { symbol: string; hasModel: boolean }) {
+  const questions = hasModel
+    ? [`What is going on with ${symbol}?`, `How have ${symbol}’s margins changed?`]
+    : [`/technical_summary ${symbol}`];
+  return (
+    <div className="space-y-2 text-muted">
+      <p>Every figure in an answer is checked against its source. Try:</p>
+      {[...questions, `/financial_statements ${symbol}`, `@desk ${symbol}`].map((text) => (
+        <button
+          key={text}
+          onClick={() => draft.set(text)}
+          className="block w-full rounded-md border bg-surface px-3 py-1.5 text-left hover:text-ink"
+        >
+          {text}
+        </button>
+      ))}
+    </div>
+  );
+}
+
+export function Conversation({ id, setId }: { id: string; setId: (id: string) => void }) {
+  const thread = useThread(id, setId);
+  const settings = useSettings().data;
+  const path = useLocation({ select: (location) => location.pathname });
+  const mode = chosenMode.useValue();
+  const [removed, setRemoved] = useState<string[]>([]);
+  const kept = ([label]: [string, string]) => !removed.includes(`${path} ${label}`);
+  const view = useView().filter(kept);
+  const onPage = path !== "/chat" && kept(["Page", path]);
+  // A company's path names its symbol, so removing that chip must withhold the path's end too.
+  const page = !onPage ? "/chat" : kept(["Symbol", ""]) ? path : `/${path.split("/")[1]}`;
+  const send = (message: string) => thread.send({ message, page, mode, view: Object.fromEntries(view) });
+  const chips: [string, string][] = onPage ? [["Page", document.title.split(" · ")[0]!], ...view] : view;
+  return (
+    <div className="mx-auto flex h-full min-h-0 w-full max-w-3xl min-w-0 flex-col">
+      {/* Reversed, so that the browser keeps the newest text in view unless the user scrolls away. */}
+      <div
+        className="@container flex min-h-0 flex-1 flex-col-reverse overflow-y-auto"
+        tabIndex={0}
+        role="log"
+        aria-label="Conversation"
+      >
+        <div className="mb-auto space-y-5 p-3">
+          {!thread.exchanges.length && (
+            <Starters
+              hasModel={!!settings?.has_model}
+              symbol={Object.fromEntries(view).Symbol ?? (settings?.demo ? "HALO.DEMO" : "NVDA")}
+            />
+          )}
+          {thread.exchanges.map((exchange, index) => {
+            const last = index === thread.exchanges.length - 1;
+            return <Answer key={index} {...exchange} last={last} answering={last && thread.answering} send={send} />;
+          })}
+        </div>
+      </div>
+      <div className="space-y-1.5 p-3 pt-1">
+        {settings?.has_model === false && (
+          <p className="text-xs text-muted">
+            No model is set, so only /commands and @desk work.{" "}
+            <Link href="/settings" className="link underline">
+              Add a model
+            </Link>
+          </p>
+        )}
+        <Composer
+          {...thread}
+          send={send}
+          above={
+            <div className="mb-1 flex flex-wrap gap-1">
+              {chips.map(([label, value]) => (
+                <button
+                  key={label}
+                  title={`${label}: ${value}`}
+                  aria-label={`Hide from the copilot: ${label}`}
+                  onClick={() => setRemoved([...removed, `${path} ${label}`])}
+                  className="flex items-center gap-1 rounded bg-raised px-1.5 py-0.5 text-xs text-muted hover:text-ink"
+                >
+                  {value.length > 22 ? label : value}
+                  <X size={11} aria-hidden />
+                </button>
+              ))}
+            </div>
+          }
+          beside={
+            <Segmented label="Mode" options={{ ask: "Ask", act: "Act" }} value={mode} onChange={chosenMode.set} />
+          }
+        />
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,33 @@
+/** What pages share with the copilot. */
+import { useEffect, useId } from "react";
+import { store } from "@/app/store";
+
+export const dockOpen = store(innerWidth >= 1200, { in: sessionStorage, as: "dock" });
+export const dockThread = store("", { in: sessionStorage, as: "thread" });
+export const draft = store("");
+
+/** Puts words in the composer for the user to send. */
+export function draftInCopilot(text: string) {
+  draft.set(text);
+  dockOpen.set(true);
+}
+
+type View = Record<string, string | null | undefined | false>;
+const views = store<Record<string, View>>({});
+
+/** Tells the copilot what this component shows, by label: `usePublish({ Symbol: "NVDA", Range: "1Y" })`. */
+export function usePublish(view: View) {
+  const id = useId();
+  const text = JSON.stringify(view);
+  useEffect(() => {
+    views.set({ ...views.get(), [id]: JSON.parse(text) as View });
+    return () => views.set(Object.fromEntries(Object.entries(views.get()).filter(([other]) => other !== id)));
+  }, [id, text]);
+}
+
+export function useView(): [string, string][] {
+  const merged = Object.assign({}, ...Object.values(views.useValue())) as View;
+  return Object.entries(merged)
+    .flatMap(([label, value]): [string, string][] => (value ? [[label, value.slice(0, 1500)]] : []))
+    .slice(0, 12);
+}

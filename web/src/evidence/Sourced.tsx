@@ -1,0 +1,106 @@
+/** Figures on a page. Each is one click from its source. */
+import clsx from "clsx";
+import type { Evidence } from "@/api/schema";
+import { DataTable, type TableColumn } from "@/ui/DataTable";
+import { format, MISSING, toneOf, type Cell, type Style } from "@/ui/format";
+import { SourceLink, SymbolLink } from "@/ui/Link";
+import type { ReactNode } from "react";
+import { selection } from "./selection";
+
+type Row = Record<string, Cell>;
+
+interface CellProps extends Style {
+  evidence: Evidence;
+  column: string;
+  row?: number;
+}
+
+export const currencyOf = (evidence: Evidence, row = 0) =>
+  (evidence.rows[row]?.currency as string | undefined) ?? evidence.currency;
+
+export function Sourced({ evidence, column, row = 0, ...style }: CellProps) {
+  const about = evidence.columns.find(({ key }) => key === column);
+  const value = evidence.rows[row]?.[column];
+  if (!about || value === null || value === undefined) return <span className="text-muted">{MISSING}</span>;
+  const text = format(value, about.unit, { currency: currencyOf(evidence, row), ...style });
+  if (!about.unit) return <>{text}</>;
+  return (
+    <button
+      type="button"
+      title="Show the source"
+      onClick={() => selection.set({ title: `${about.label}: ${text}`, spots: [{ evidence, row, column }] })}
+      className={clsx(
+        "tabular-nums decoration-accent decoration-dotted underline-offset-3 hover:underline",
+        style.signed && toneOf(value),
+      )}
+    >
+      {text}
+    </button>
+  );
+}
+
+interface StatsProps extends Style {
+  evidence: Evidence | undefined;
+  /** Default: every number. */
+  keys?: string[];
+  /** Keys that are gains or losses. */
+  gains?: string[];
+  row?: number;
+  /** Label beside value, or a larger value under its label. */
+  shape?: "list" | "tiles";
+}
+
+/** One row of evidence as labelled figures. */
+export function Stats({ evidence, keys, gains = [], shape = "list", ...rest }: StatsProps) {
+  if (!evidence) return null;
+  const columns = keys
+    ? keys.flatMap((key) => evidence.columns.filter((c) => c.key === key))
+    : evidence.columns.filter((c) => c.unit);
+  const tiles = shape === "tiles";
+  return (
+    <dl
+      className={clsx(
+        "grid gap-x-6",
+        tiles
+          ? "grid-cols-[repeat(auto-fill,minmax(8rem,1fr))] gap-y-3"
+          : "grid-cols-[repeat(auto-fill,minmax(min(14rem,100%),1fr))]",
+      )}
+    >
+      {columns.map(({ key, label }) => (
+        <div key={key} className={clsx(!tiles && "flex justify-between gap-3 border-b py-1.5")}>
+          <dt className={clsx("text-muted", tiles && "text-xs")}>{label}</dt>
+          <dd className={tiles ? "text-lg font-semibold" : "text-right font-medium"}>
+            <Sourced evidence={evidence} column={key} signed={gains.includes(key)} {...rest} />
+          </dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+interface TableProps extends Pick<Style, "exact"> {
+  evidence: Evidence | undefined;
+  /** Keys of the evidence's columns, and columns of your own. Default: every column that has a value. */
+  columns?: (string | TableColumn<Row>)[];
+  gains?: string[];
+  empty?: ReactNode;
+  limit?: number;
+}
+
+export function EvidenceTable({ evidence, columns, gains = [], exact, ...rest }: TableProps) {
+  if (!evidence) return null;
+  const filled = evidence.columns.map(({ key }) => key).filter((key) => evidence.rows.some((row) => row[key] !== null));
+  const described = (key: string): TableColumn<Row>[] =>
+    evidence.columns
+      .filter((column) => column.key === key)
+      .map((column) => ({
+        ...column,
+        render: (row, index) => {
+          if (key === "symbol" && row[key]) return <SymbolLink symbol={String(row[key])} />;
+          if (key === "url" && row[key]) return <SourceLink href={String(row[key])}>Open</SourceLink>;
+          return <Sourced evidence={evidence} row={index} column={key} signed={gains.includes(key)} exact={exact} />;
+        },
+      }));
+  const shown = (columns ?? filled).flatMap((column) => (typeof column === "string" ? described(column) : [column]));
+  return <DataTable name={evidence.title} rows={evidence.rows} columns={shown} {...rest} />;
+}

@@ -1,0 +1,75 @@
+import { Eye, Scale } from "lucide-react";
+import { lazy, Suspense } from "react";
+import { ApiError } from "@/api/client";
+import { useTool, useToolAction } from "@/api/tools";
+import { useGo, usePathParam, useUrlState } from "@/app/url";
+import { usePublish } from "@/copilot/state";
+import { Sourced } from "@/evidence/Sourced";
+import { Button } from "@/ui/Button";
+import { Tabs } from "@/ui/Choice";
+import { Page } from "@/ui/Layout";
+import { Failure, Loading, Notes } from "@/ui/States";
+
+const TABS = {
+  overview: lazy(() => import("./tabs/Overview")),
+  financials: lazy(() => import("./tabs/Financials")),
+  news: lazy(() => import("./tabs/News")),
+};
+type Tab = keyof typeof TABS;
+const LABELS: Record<Tab, string> = { overview: "Overview", financials: "Financials", news: "News" };
+
+export default function CompanyPage() {
+  const symbol = usePathParam("symbol").toUpperCase();
+  const [tab, setTab] = useUrlState<Tab>("tab", "overview");
+  const go = useGo();
+  const quote = useTool("get_quote", { symbol });
+  const profile = useTool("company_profile", { symbol });
+  const watch = useToolAction("add_to_watchlist");
+  const watched = useTool("get_watchlist", {}).data?.data.rows.some((row) => row.symbol === symbol);
+  usePublish({ Symbol: symbol, Tab: tab !== "overview" && LABELS[tab] });
+  if (profile.error instanceof ApiError && profile.error.status === 422) {
+    return (
+      <Page title={symbol}>
+        <Failure error={profile.error} />
+      </Page>
+    );
+  }
+  const about = profile.data?.data;
+  const price = quote.data?.evidence[0];
+  const Shown = TABS[tab] ?? TABS.overview;
+  return (
+    <Page
+      title={about?.name ?? symbol}
+      subtitle={[symbol, about?.exchange, about?.sector, about?.industry].filter(Boolean).join(" · ")}
+      actions={
+        <>
+          <Button icon={Eye} disabled={watched} busy={watch.isPending} onClick={() => watch.mutate({ symbol })}>
+            {watched ? "Watching" : "Watch"}
+          </Button>
+          <Button kind="primary" icon={Scale} onClick={() => go(`/desk?symbol=${encodeURIComponent(symbol)}`)}>
+            Convene the desk
+          </Button>
+        </>
+      }
+    >
+      <Failure error={watch.error} />
+      {price && quote.data && (
+        <div>
+          <p className="flex flex-wrap items-baseline gap-x-3">
+            <span className="text-3xl font-semibold tracking-tight">
+              <Sourced evidence={price} column="price" />
+            </span>
+            <Sourced evidence={price} column="change" signed />
+            <Sourced evidence={price} column="change_percent" signed />
+            <span className="text-muted">{quote.data.data.date}</span>
+          </p>
+          <Notes {...quote.data.data} />
+        </div>
+      )}
+      <Tabs label="Sections" options={LABELS} value={tab} onChange={setTab} />
+      <Suspense fallback={<Loading />}>
+        <Shown key={symbol} symbol={symbol} />
+      </Suspense>
+    </Page>
+  );
+}

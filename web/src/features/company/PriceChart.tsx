@@ -1,0 +1,107 @@
+import { CandlestickSeries, createChart, createSeriesMarkers, HistogramSeries, LineSeries } from "lightweight-charts";
+import { useEffect, useRef } from "react";
+import type { Bar } from "@/api/schema";
+import { colors, theme } from "@/app/theme";
+
+export interface Marker {
+  date: string;
+  text: string;
+  tone: "info" | "gain" | "loss" | "muted";
+}
+
+interface Props {
+  label: string;
+  bars: Bar[];
+  /** The first date in view. Earlier bars feed the averages, and can be scrolled to. */
+  from: string;
+  averages: number[];
+  markers: Marker[];
+  onPick: (bar: Bar | undefined) => void;
+}
+
+function average(bars: Bar[], days: number) {
+  let sum = 0;
+  return bars.flatMap((bar, i) => {
+    sum += bar.close - (bars[i - days]?.close ?? 0);
+    return i >= days - 1 ? [{ time: bar.date, value: sum / days }] : [];
+  });
+}
+
+export function PriceChart({ label, bars, from, averages, markers, onPick }: Props) {
+  const element = useRef<HTMLDivElement>(null);
+  const shade = theme.useValue();
+  useEffect(() => {
+    const c = colors();
+    const chart = createChart(element.current!, {
+      autoSize: true,
+      layout: {
+        background: { color: "transparent" },
+        textColor: c.muted,
+        fontFamily: "Inter Variable",
+        fontSize: 11,
+        attributionLogo: false,
+      },
+      grid: { vertLines: { visible: false }, horzLines: { color: c.line } },
+      rightPriceScale: { borderVisible: false, scaleMargins: { top: 0.06, bottom: 0.2 } },
+      timeScale: { borderColor: c.line, minBarSpacing: 0.02, lockVisibleTimeRangeOnResize: true },
+      localization: { locale: "en-US" },
+      handleScroll: { mouseWheel: false, vertTouchDrag: false },
+      handleScale: { mouseWheel: false },
+    });
+    const volume = chart.addSeries(HistogramSeries, {
+      color: c.line,
+      priceScaleId: "volume",
+      priceFormat: { type: "volume" },
+      lastValueVisible: false,
+      priceLineVisible: false,
+    });
+    volume.priceScale().applyOptions({ scaleMargins: { top: 0.84, bottom: 0 } });
+    volume.setData(bars.flatMap((bar) => (bar.volume ? [{ time: bar.date, value: bar.volume }] : [])));
+    const candles = chart.addSeries(CandlestickSeries, {
+      upColor: c.gain,
+      wickUpColor: c.gain,
+      downColor: c.loss,
+      wickDownColor: c.loss,
+      borderVisible: false,
+    });
+    candles.setData(
+      bars.map(({ date, open, high, low, close }) => ({
+        time: date,
+        open: open ?? close,
+        high: high ?? close,
+        low: low ?? close,
+        close,
+      })),
+    );
+    averages.forEach((days, i) => {
+      const line = {
+        color: [c.info, c.warn][i],
+        lineWidth: 1,
+        lastValueVisible: false,
+        priceLineVisible: false,
+        crosshairMarkerVisible: false,
+      } as const;
+      chart.addSeries(LineSeries, line).setData(average(bars, days));
+    });
+    const placed = markers.flatMap(({ date, text, tone }) => {
+      const bar = date >= bars[0]!.date ? bars.find((candidate) => candidate.date >= date) : undefined;
+      return bar
+        ? [{ time: bar.date, text, color: c[tone], position: "belowBar", shape: "circle", size: 0.5 } as const]
+        : [];
+    });
+    createSeriesMarkers(
+      candles,
+      placed.sort((a, b) => a.time.localeCompare(b.time)),
+    );
+    chart.timeScale().setVisibleLogicalRange({
+      from: Math.max(
+        0,
+        bars.findIndex((bar) => bar.date >= from),
+      ),
+      to: bars.length,
+    });
+    chart.subscribeClick(({ time }) => onPick(bars.find((bar) => bar.date === time)));
+    return () => chart.remove();
+  }, [bars, from, averages, markers, onPick, shade]);
+  return <div ref={element} role="img" aria-label={label} className="h-80" />;
+}

@@ -1,0 +1,67 @@
+import { useMemo, useState } from "react";
+import type { Bar } from "@/api/schema";
+import { useTool } from "@/api/tools";
+import { useUrlState } from "@/app/url";
+import { usePublish } from "@/copilot/state";
+import { Segmented } from "@/ui/Choice";
+import { format } from "@/ui/format";
+import { Panel } from "@/ui/Layout";
+import { SourceLink } from "@/ui/Link";
+import { Async, Empty } from "@/ui/States";
+import { PriceChart, type Marker } from "./PriceChart";
+
+const RANGES = { "1M": 30, "3M": 91, "1Y": 365, "5Y": 1826, "20Y": 7305 };
+const AVERAGES = [50, 200];
+const daysBefore = (date: string, days: number) => new Date(Date.parse(date) - days * 864e5).toISOString().slice(0, 10);
+
+export function PricePanel({ symbol, last }: { symbol: string; last: string }) {
+  const [range, setRange] = useUrlState<keyof typeof RANGES>("range", "1Y");
+  const [picked, setPicked] = useState<Bar>();
+  const days = RANGES[range] ?? 365;
+  const from = daysBefore(last, days);
+  const prices = useTool("price_history", { symbol, start: daysBefore(last, Math.max(days, 365) + 300) });
+  const events = useTool("company_events", { symbol, days: 1826 }).data?.data.rows;
+  const markers = useMemo(
+    () =>
+      (events ?? [])
+        .filter(({ event }) => event === "Earnings release")
+        .map(({ date }): Marker => ({ date, text: "E", tone: "info" })),
+    [events],
+  );
+  usePublish({ Range: `${range}, ${from} to ${last}`, "Selected day": picked?.date });
+  const options = Object.fromEntries(Object.keys(RANGES).map((key) => [key, key])) as Record<
+    keyof typeof RANGES,
+    string
+  >;
+  return (
+    <Panel title="Price" actions={<Segmented label="Range" options={options} value={range} onChange={setRange} />}>
+      <Async query={prices}>
+        {({ data }) =>
+          data.rows.length ? (
+            <PriceChart
+              label={data.title}
+              bars={data.rows}
+              from={from}
+              averages={AVERAGES}
+              markers={markers}
+              onPick={setPicked}
+            />
+          ) : (
+            <Empty>No prices in this range.</Empty>
+          )
+        }
+      </Async>
+      <p className="mt-2 flex flex-wrap gap-x-4 text-xs text-muted">
+        <span className="text-info">— 50-day average</span>
+        <span className="text-warn">— 200-day average</span>
+        <span>E: earnings</span>
+        <span>
+          {picked ? `${picked.date}: closed at ${format(picked.close, "price")}` : "Click a day to ask about it"}
+        </span>
+        <span className="ml-auto">
+          <SourceLink href="https://www.tradingview.com/">Chart by TradingView</SourceLink>
+        </span>
+      </p>
+    </Panel>
+  );
+}

@@ -1,0 +1,32 @@
+import { Link } from "@/ui/Link";
+import { Async } from "@/ui/States";
+import { TITLES, type Role } from "./roles";
+import { RunStatus } from "./RunStatus";
+import { hasBegun, Voice } from "./Turns";
+import { useRun } from "./useRun";
+import { Verdict } from "./Verdict";
+
+/** A run inside a conversation: each turn as it comes, then the verdict. */
+export default function RunInThread({ id }: { id: string }) {
+  const { query, drafts } = useRun(id);
+  const run = query.data;
+  if (!run) return <Async query={query}>{() => null}</Async>;
+  const roles = (Object.keys(TITLES) as Role[]).filter(
+    (role) => hasBegun({ run, drafts, role }) && !(run.verdict && role === "portfolio_manager"),
+  );
+  return (
+    <div className="space-y-2">
+      <Link href={`/desk/${id}`}>
+        The desk on {run.symbol}, as of {run.date}
+      </Link>
+      {roles.map((role) => (
+        <details key={role} open={drafts[role] !== undefined} className="rounded-md border bg-surface px-2.5 py-1.5">
+          <summary className="text-xs font-medium text-muted">{TITLES[role]}</summary>
+          <Voice run={run} drafts={drafts} role={role} />
+        </details>
+      ))}
+      <RunStatus run={run} />
+      <Verdict run={run} />
+    </div>
+  );
+}

@@ -1,0 +1,63 @@
+import { usePathParam } from "@/app/url";
+import { usePublish } from "@/copilot/state";
+import { Page, Panel } from "@/ui/Layout";
+import { SymbolLink } from "@/ui/Link";
+import { Async } from "@/ui/States";
+import { usageText } from "@/ui/usage";
+import { Progress } from "./Progress";
+import { ANALYSTS, DEBATERS, RISK_VOICES, type Role } from "./roles";
+import { RunStatus } from "./RunStatus";
+import { VoicePanel } from "./Turns";
+import { useRun } from "./useRun";
+import { Verdict } from "./Verdict";
+
+export default function RunPage() {
+  const { query, drafts } = useRun(usePathParam("run"));
+  const run = query.data;
+  usePublish({ Symbol: run?.symbol, Run: run && `${run.id}, dated ${run.date}, rated ${run.rating ?? "not yet"}` });
+  if (!run)
+    return (
+      <Page title="Desk">
+        <Async query={query}>{() => null}</Async>
+      </Page>
+    );
+  const voices = (roles: readonly Role[], columns: string) => (
+    <div className={`grid gap-4 empty:hidden ${columns}`}>
+      {roles.map((role) => (
+        <VoicePanel key={role} run={run} drafts={drafts} role={role} />
+      ))}
+    </div>
+  );
+  return (
+    <Page
+      title={run.dossier?.instrument.name ?? run.symbol}
+      subtitle={
+        <>
+          The desk on <SymbolLink symbol={run.symbol} />, as of {run.date}
+        </>
+      }
+    >
+      <RunStatus run={run} />
+      <Verdict run={run} />
+      {!run.rule_based && (
+        <Panel title="The desk" actions={<span className="text-xs text-muted">{usageText(run.usage)}</span>}>
+          <Progress run={run} drafts={drafts} />
+        </Panel>
+      )}
+      {!!run.dossier?.gaps.length && (
+        <Panel title="Data gaps and caveats">
+          <ul className="list-disc space-y-1 pl-4 text-muted">
+            {run.dossier.gaps.map((gap) => (
+              <li key={gap}>{gap}</li>
+            ))}
+          </ul>
+        </Panel>
+      )}
+      {voices(ANALYSTS, "@2xl:grid-cols-2")}
+      {voices(DEBATERS, "@2xl:grid-cols-2")}
+      {voices(["research_manager", "trader"], "@2xl:grid-cols-2")}
+      {voices(RISK_VOICES, "@3xl:grid-cols-3")}
+      {!run.verdict && voices(["portfolio_manager"], "")}
+    </Page>
+  );
+}

@@ -1,0 +1,46 @@
+import type { DeskTurn, Run } from "@/api/schema";
+import { Panel } from "@/ui/Layout";
+import { Markdown } from "@/ui/Markdown";
+import { Loading } from "@/ui/States";
+import { TITLES, type Role } from "./roles";
+import type { Drafts } from "./useRun";
+
+export function TurnText({ turn }: { run: Run; turn: DeskTurn }) {
+  return <Markdown text={turn.text} />;
+}
+
+interface Props {
+  run: Run;
+  drafts: Drafts;
+  role: Role;
+}
+
+/** Everything that one role has said, and what it is writing. */
+export function Voice({ run, drafts, role }: Props) {
+  const turns = run.turns.filter((turn) => turn.role === role);
+  const draft = drafts[role];
+  return (
+    <div className="space-y-3">
+      {turns.map((turn) => (
+        <div key={turn.round}>
+          {turns.length > 1 && <h3 className="mb-1 text-xs font-medium text-muted">Round {turn.round}</h3>}
+          <TurnText run={run} turn={turn} />
+        </div>
+      ))}
+      {draft !== undefined && (draft ? <Markdown text={draft} /> : <Loading />)}
+    </div>
+  );
+}
+
+export const hasBegun = ({ run, drafts, role }: Props) =>
+  drafts[role] !== undefined || run.turns.some((turn) => turn.role === role);
+
+export function VoicePanel(props: Props) {
+  return (
+    hasBegun(props) && (
+      <Panel title={TITLES[props.role]}>
+        <Voice {...props} />
+      </Panel>
+    )
+  );
+}

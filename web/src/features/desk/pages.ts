@@ -1,0 +1,7 @@
+import { Scale } from "lucide-react";
+import type { Page } from "@/app/pages";
+
+export default [
+  { path: "/desk", title: "Desk", load: () => import("./DeskPage"), rail: { icon: Scale, order: 60 } },
+  { path: "/desk/$run", title: "Desk", load: () => import("./RunPage") },
+] satisfies Page[];

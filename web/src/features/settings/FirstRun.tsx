@@ -1,0 +1,47 @@
+import { enterWorkspace } from "@/api/client";
+import { useTool } from "@/api/tools";
+import icon from "@/app/icon.svg";
+import { AddSymbol } from "@/features/watchlists/AddSymbol";
+import { Button } from "@/ui/Button";
+import { Badge, Panel } from "@/ui/Layout";
+import { Failure } from "@/ui/States";
+import { ModelForm, SecContact } from "./ModelForm";
+import { SettingsForm, useSave } from "./SettingsForm";
+
+export default function FirstRun() {
+  const save = useSave();
+  const watched = useTool("get_watchlist", {}).data?.data.rows;
+  return (
+    <main className="mx-auto max-w-2xl space-y-4 px-3 py-10">
+      <img src={icon} alt="" className="size-9" />
+      <div className="flex flex-wrap items-end justify-between gap-3">
+        <div>
+          <h1 className="text-2xl font-semibold tracking-tight">Welcome to Tickmark</h1>
+          <p className="text-muted">Every figure checked, one click from its source. Each step here is optional.</p>
+        </div>
+        <Button onClick={() => enterWorkspace(true)}>Open the demo</Button>
+      </div>
+      <Panel title="1. Choose a model">
+        <p className="mb-3 text-muted">Without one, pages and commands work, and the desk is a rule-based checklist.</p>
+        <ModelForm />
+      </Panel>
+      <Panel title="2. Introduce yourself to the SEC">
+        <SettingsForm>
+          <SecContact />
+        </SettingsForm>
+      </Panel>
+      <Panel title="3. Add the symbols that you follow">
+        <AddSymbol />
+        <p className="mt-2 flex flex-wrap gap-1.5 empty:hidden">
+          {watched?.map(({ symbol }) => (
+            <Badge key={symbol}>{symbol}</Badge>
+          ))}
+        </p>
+      </Panel>
+      <Button kind="primary" busy={save.isPending} onClick={() => save.mutate({ welcomed: true })}>
+        Open my workspace
+      </Button>
+      <Failure error={save.error} />
+    </main>
+  );
+}

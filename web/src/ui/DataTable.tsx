@@ -1,0 +1,140 @@
+import { getCoreRowModel, getSortedRowModel, useReactTable } from "@tanstack/react-table";
+import clsx from "clsx";
+import { ArrowDown, ArrowUp } from "lucide-react";
+import { useMemo, useState, type ReactNode } from "react";
+import { saveFile } from "@/api/client";
+import type { Unit } from "@/api/schema";
+import { format, toneOf, type Cell, type Style } from "./format";
+import { Empty } from "./States";
+
+export interface TableColumn<R> extends Style {
+  key: string;
+  label: string;
+  unit?: Unit | null;
+  /** What is sorted and exported. Default: `row[key]`. */
+  value?: (row: R) => Cell;
+  /** `index` is the row's place before sorting. */
+  render?: (row: R, index: number) => ReactNode;
+}
+
+interface Props<R> {
+  /** Names the table for screen readers, and its CSV file. */
+  name: string;
+  rows: R[];
+  columns: TableColumn<R>[];
+  empty?: ReactNode;
+  /** Rows shown before "Show more". */
+  limit?: number;
+}
+
+const valueOf = <R,>(row: R, column: TableColumn<R>) =>
+  column.value ? column.value(row) : (row as Record<string, Cell>)[column.key];
+
+async function exportCsv<R>(name: string, rows: R[], columns: TableColumn<R>[]) {
+  const { default: papa } = await import("papaparse");
+  const named = columns.filter((column) => column.label);
+  const data = rows.map((row) => named.map((column) => valueOf(row, column)));
+  const text = papa.unparse({ fields: named.map((column) => column.label), data }, { escapeFormulae: true });
+  saveFile(`${name}.csv`, new Blob(["\ufeff", text], { type: "text/csv" }));
+}
+
+/** Sorts and exports. For a tool's result use EvidenceTable, whose figures open their source. */
+export function DataTable<R>({ name, rows, columns, empty = "Nothing to show.", limit = 50 }: Props<R>) {
+  const [more, setMore] = useState(0);
+  const definitions = useMemo(
+    () =>
+      columns.map((column) => ({
+        id: column.key,
+        accessorFn: (row: R) => valueOf(row, column) ?? undefined,
+        sortUndefined: "last" as const,
+      })),
+    [columns],
+  );
+  const table = useReactTable({
+    data: rows,
+    columns: definitions,
+    getCoreRowModel: getCoreRowModel(),
+    getSortedRowModel: getSortedRowModel(),
+    autoResetAll: false,
+  });
+  if (!rows.length) return <Empty>{empty}</Empty>;
+  const sorted = table.getRowModel().rows;
+  const cell = (column: TableColumn<R>, position: number) =>
+    clsx(
+      "px-2 py-1.5",
+      column.unit ? "text-right whitespace-nowrap" : "text-left",
+      !position && "sticky left-0 bg-surface pl-0",
+    );
+  return (
+    <div>
+      <div className="relative overflow-x-auto" tabIndex={0} role="group" aria-label={name}>
+        <table className="w-full tabular-nums">
+          <thead className="text-xs text-muted">
+            <tr>
+              {columns.map((column, position) => {
+                const sorter = table.getColumn(column.key)!;
+                const order = sorter.getIsSorted();
+                const Arrow = order === "asc" ? ArrowUp : ArrowDown;
+                if (!column.label) return <td key={column.key} />;
+                return (
+                  <th
+                    key={column.key}
+                    aria-sort={order ? `${order}ending` : undefined}
+                    className={clsx("align-bottom font-medium", cell(column, position))}
+                  >
+                    <button
+                      type="button"
+                      onClick={sorter.getToggleSortingHandler()}
+                      className="inline-flex items-center gap-0.5 whitespace-nowrap hover:text-ink"
+                    >
+                      {column.label}
+                      {order && <Arrow size={12} aria-hidden />}
+                    </button>
+                  </th>
+                );
+              })}
+            </tr>
+          </thead>
+          <tbody>
+            {sorted.slice(0, limit + more).map(({ original: row, index }) => (
+              <tr key={index} className="border-t">
+                {columns.map((column, position) => {
+                  const value = valueOf(row, column);
+                  const wraps = typeof value === "string" && value.length > 32 ? "min-w-56" : "whitespace-nowrap";
+                  return (
+                    <td
+                      key={column.key}
+                      className={clsx(cell(column, position), wraps, column.signed && toneOf(value))}
+                    >
+                      {column.render ? column.render(row, index) : format(value, column.unit, column)}
+                    </td>
+                  );
+                })}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+      <div className="flex justify-end gap-4 border-t pt-1.5 text-xs text-muted">
+        {rows.length > limit + more && (
+          <button type="button" className="mr-auto hover:text-ink" onClick={() => setMore(more + 200)}>
+            Show more ({rows.length - limit - more})
+          </button>
+        )}
+        <button
+          type="button"
+          className="hover:text-ink"
+          onClick={() =>
+            exportCsv(
+              name,
+              sorted.map((row) => row.original),
+              columns,
+            )
+          }
+        >
+          Export CSV
+        </button>
+      </div>
+    </div>
+  );
+}
