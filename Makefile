@@ -5,7 +5,7 @@ INSTALL := $(UV) pip install --quiet --compile-bytecode --python $(BIN)/python -
 STATIC := src/tickmark/app/static/index.html
 WEB_SOURCES := web/index.html web/vite.config.ts $(shell find web/src -type f ! -name schema.d.ts)
 
-.PHONY: run demo test lint types browser format
+.PHONY: run demo test lint types web browser format
 
 run: .venv/.installed $(STATIC)
 	$(BIN)/tickmark serve $(ARGS)
@@ -33,6 +33,8 @@ format: .venv/.dev
 types: .venv/.installed web/node_modules/.package-lock.json
 	$(BIN)/python scripts/openapi.py > web/openapi.json
 	cd web && npm run types
+
+web: $(STATIC)
 
 browser: .venv/.dev
 	scripts/install_browser.sh

@@ -14,7 +14,7 @@ import type { Search } from "./url";
 const root = createRootRoute({
   component: Shell,
   validateSearch: (search) => search as Search,
-  search: { middlewares: [retainSearchParams(["as_of"])] },
+  search: { middlewares: [retainSearchParams<Search>(["as_of"])] },
 });
 
 const routes = pages.map((page) =>

@@ -84,8 +84,8 @@ export function Conversation({ id, setId }: { id: string; setId: (id: string) =>
               {chips.map(([label, value]) => (
                 <button
                   key={label}
-                  title={`${label}: ${value}`}
-                  aria-label={`Hide from the copilot: ${label}`}
+                  title={`${label}: ${value}. Click to hide it from the copilot.`}
+
                   onClick={() => setRemoved([...removed, `${path} ${label}`])}
                   className="flex items-center gap-1 rounded bg-raised px-1.5 py-0.5 text-xs text-muted hover:text-ink"
                 >

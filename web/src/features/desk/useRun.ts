@@ -29,7 +29,7 @@ export function useRun(id: string) {
       else {
         if (event.type === "turn") setDrafts((all) => ({ ...all, [event.role]: undefined }));
         clearTimeout(refresh);
-        refresh = setTimeout(() => void queryClient.invalidateQueries({ queryKey: ["run", id] }), 20);
+        refresh = window.setTimeout(() => void queryClient.invalidateQueries({ queryKey: ["run", id] }), 20);
       }
     };
     void (async () => {

@@ -1,0 +1,108 @@
+import os
+import subprocess
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from tests.support.model import FakeModel
+from tests.support.server import Server
+from tests.support.tools import Tools
+from tests.support.vendors import FakeVendors
+
+SHARED = Path(__file__).parents[2] / "shared"
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _no_outside_settings(monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)  # away from any .env
+    for name in [name for name in os.environ if name.startswith("TICKMARK_") or name.endswith("_API_KEY")]:
+        monkeypatch.delenv(name)
+
+
+@pytest.fixture(scope="session")
+def _far_ends():
+    with closing(FakeVendors()) as vendors, closing(FakeModel()) as model:
+        yield vendors, model
+
+
+@pytest.fixture
+def vendors(_far_ends):
+    _far_ends[0].reset()
+    return _far_ends[0]
+
+
+@pytest.fixture
+def model(_far_ends):
+    _far_ends[1].reset()
+    return _far_ends[1]
+
+
+@pytest.fixture
+def demo(tmp_path):
+    """The demo workspace, with no model."""
+    with closing(Tools(tmp_path, demo=True)) as tools:
+        yield tools
+
+
+@pytest.fixture
+def real(tmp_path, vendors):
+    """An empty workspace whose real source adapters talk to `vendors`."""
+    with closing(Tools(tmp_path, source_gateway=vendors.url)) as tools:
+        yield tools
+
+
+@pytest.fixture
+def copilot(tmp_path, vendors, model):
+    """As `real`, with `model` set."""
+    with closing(Tools(tmp_path, source_gateway=vendors.url, **model.settings)) as tools:
+        yield tools
+
+
+@pytest.fixture(scope="session")
+def shared():
+    if not (SHARED / "data").is_dir():
+        pytest.skip("the recorded data in ../shared is absent")
+    return SHARED
+
+
+@pytest.fixture(scope="session")
+def replay(shared):
+    """The address of a gateway that serves the recorded responses."""
+    command = [sys.executable, shared / "tools/source_replay.py", "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        yield process.stdout.readline().strip()
+        process.kill()
+
+
+@pytest.fixture
+def recorded(tmp_path, replay):
+    """An empty workspace on the recorded real data."""
+    with closing(Tools(tmp_path, source_gateway=replay)) as tools:
+        yield tools
+
+
+@pytest.fixture
+def serve(tmp_path, vendors):
+    """Starts a real server on `vendors`: `serve(**model.settings)`."""
+    started = []
+
+    def start(*flags, **more):
+        started.append(Server(tmp_path, *flags, **{"source_gateway": vendors.url} | more))
+        return started[-1]
+
+    yield start
+    for server in started:
+        server.kill()
+
+
+@pytest.fixture(scope="session")
+def demo_server(tmp_path_factory, _far_ends):
+    """One real server on the demo, with the fake model. Tests share it, so each makes its own records."""
+    server = Server(tmp_path_factory.mktemp("demo"), "--demo", source_gateway=_far_ends[0].url, **_far_ends[1].settings)
+    yield server
+    server.kill()

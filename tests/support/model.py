@@ -1,0 +1,78 @@
+"""A scripted OpenAI-compatible server."""
+
+import json
+import re
+import threading
+from dataclasses import dataclass
+
+from tests.support.loopback import Loopback
+
+
+@dataclass
+class Request:
+    body: dict
+    authorization: str
+
+    @property
+    def text(self):
+        return "\n".join(str(message.get("content") or "") for message in self.body["messages"])
+
+    @property
+    def role(self):
+        """The desk role that is asked to speak, if any."""
+        return next(iter(re.findall(r"^Role: (\w+)", self.text, re.MULTILINE)[-1:]), None)
+
+    @property
+    def tools(self):
+        return [tool["function"]["name"] for tool in self.body.get("tools", [])]
+
+
+def call(tool, /, **arguments):
+    function = {"name": tool, "arguments": json.dumps(arguments)}
+    return {"tool_calls": [{"index": 0, "id": f"call_{tool}", "type": "function", "function": function}]}
+
+
+class FakeModel(Loopback):
+    """A reply is a text, a `call(...)`, an HTTP status, or a function of the request that returns one of those."""
+
+    def __init__(self):
+        super().__init__()
+        self.settings = {"model": "openai-compatible:fake", "model_url": f"{self.url}/v1"}
+        self._lock = threading.Lock()
+        self.reset()
+
+    def reset(self):
+        self.requests = []
+        self._scripts = {}
+
+    def script(self, *replies, role=None):
+        """The next replies to a desk role, or to anyone else. After them comes a plain default."""
+        self._scripts.setdefault(role, []).extend(replies)
+
+    def asked(self, role):
+        return [request for request in self.requests if request.role == role]
+
+    def respond(self, path, headers, body):
+        request = Request(json.loads(body), headers.get("Authorization", ""))
+        with self._lock:
+            self.requests.append(request)
+            waiting = self._scripts.get(request.role)
+            default = f"The {request.role} has spoken.\n\nRating: Overweight" if request.role else "Nothing to add."
+            reply = waiting.pop(0) if waiting else default
+        reply = reply(request) if callable(reply) else reply
+        if isinstance(reply, int):
+            reply = (reply, "scripted fault")
+        if isinstance(reply, tuple):
+            return reply[0], {"error": {"message": reply[1]}}, {"Retry-After-Ms": "5"}
+        message = {"content": reply} if isinstance(reply, str) else dict(reply)
+        finish = message.pop("finish", "tool_calls" if "tool_calls" in message else "stop")
+        text = message.pop("content", "")
+        deltas = [{"content": text[start : start + 7]} for start in range(0, len(text), 7)]
+        choices = [{"delta": {"role": "assistant", **delta}} for delta in [*deltas, message]]
+        chunks = [
+            {"choices": [{"index": 0, **choice}]} for choice in [*choices, {"delta": {}, "finish_reason": finish}]
+        ]
+        chunks.append({"choices": [], "usage": {"prompt_tokens": 900, "completion_tokens": 100, "total_tokens": 1000}})
+        head = {"id": "fake", "object": "chat.completion.chunk", "created": 1, "model": request.body["model"]}
+        events = "".join(f"data: {json.dumps(head | chunk)}\n\n" for chunk in chunks) + "data: [DONE]\n\n"
+        return 200, events.encode(), {"Content-Type": "text/event-stream"}

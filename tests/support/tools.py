@@ -1,0 +1,45 @@
+"""A workspace in this process, on a clock that the test sets."""
+
+import asyncio
+from datetime import UTC, date, datetime
+
+from fastapi.testclient import TestClient
+
+from tests.support.server import TOKEN, events_of
+from tickmark.app.server import create_app
+from tickmark.core.settings import SettingsStore
+from tickmark.features.registry import open_workspace
+
+
+class Tools:
+    def __init__(self, home, *, demo=False, **settings):
+        self.now = datetime(2026, 6, 15, 22, tzinfo=UTC)
+        self.settings = SettingsStore(home=home, token=TOKEN, **settings)
+        self.workspace = open_workspace(self.settings, demo=demo, clock=lambda: self.now)
+        self._client = None
+
+    def context(self, as_of=None):
+        return self.workspace.context(as_of and date.fromisoformat(as_of))
+
+    def call(self, tool, /, *, as_of=None, **arguments):
+        return asyncio.run(self.workspace.catalogue.call(self.context(as_of), tool, arguments))
+
+    def get(self, demo=False):
+        """Stands in for the server's `Workspaces`."""
+        return self.workspace
+
+    @property
+    def http(self):
+        """The routes, with no queue or background work behind them."""
+        if not self._client:
+            self._client = TestClient(
+                create_app(self), "http://127.0.0.1", headers={"Authorization": f"Bearer {TOKEN}"}
+            )
+        return self._client
+
+    def chat(self, message, *, as_of=None, **more):
+        params = {"as_of": as_of} if as_of else {}
+        return events_of(self.http.post("/api/chat", params=params, json={"message": message, **more}))
+
+    def close(self):
+        self.workspace.close()
