@@ -7,7 +7,7 @@ from pathlib import Path
 from playwright.sync_api import expect, sync_playwright
 
 AXE = Path(__file__).parents[2] / "web/node_modules/axe-core/axe.min.js"
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=40_000)
 
 
 @contextmanager
@@ -22,7 +22,7 @@ def signed_in(browser, server, **options):
     """A page that fails the test if a script throws, or anything is asked of another host."""
     with browser.new_context(base_url=server.url, **{"viewport": {"width": 1440, "height": 900}} | options) as context:
         page, faults = context.new_page(), []
-        page.set_default_timeout(60_000)
+        page.set_default_timeout(40_000)
         page.on("pageerror", faults.append)
         page.on("request", lambda r: r.url.startswith((server.url, "blob:", "data:")) or faults.append(r.url))
         page.goto(server.link)

@@ -6,7 +6,7 @@ import inspect
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TypeVar, cast, get_type_hints
+from typing import Any, TypeVar, get_type_hints
 
 from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 
@@ -109,5 +109,8 @@ class Catalogue:
             raise Refused(f"{name} changes your data, which Ask mode does not allow. Switch to Act to do it.")
         values = dict(tool.parse(arguments))
         if inspect.iscoroutinefunction(tool.function):
-            return cast(Result, await tool.function(ctx, **values))
-        return cast(Result, await asyncio.to_thread(tool.function, ctx, **values))
+            result = await tool.function(ctx, **values)
+        else:
+            result = await asyncio.to_thread(tool.function, ctx, **values)
+        # A bare `Table(...)` learns its row type from the tool's signature.
+        return result if isinstance(result, tool.result) else tool.result.model_construct(**dict(result))
