@@ -86,6 +86,7 @@ class Settings(BaseSettings, Preferences):
     vendors: dict[str, list[str]] = Field(
         default_factory=dict, description='Vendor chains by category or method, as JSON: `{"statements": ["yahoo"]}`.'
     )
+    search_models: bool = Field(True, description="`off` keeps library search to full text, and downloads no model.")
     as_of: Day | None = Field(None, description="Default as-of date, `YYYY-MM-DD`.")
 
     def revealed(self) -> dict[str, Any]:
