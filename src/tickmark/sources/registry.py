@@ -3,6 +3,7 @@
 from tickmark.core.settings import SettingsStore
 from tickmark.sources.demo.vendor import Demo
 from tickmark.sources.fetcher import Fetcher
+from tickmark.sources.funds import DemoFunds, YahooFunds
 from tickmark.sources.http import Http
 from tickmark.sources.sec.vendor import Sec
 from tickmark.sources.vendors import Chains
@@ -14,8 +15,9 @@ DEFAULT_ORDER = {"identity": ["yahoo", "sec"]}
 
 def real_vendors(settings: SettingsStore, http: Http, fetcher: Fetcher) -> Chains:
     vendors = {"sec": Sec(settings, http, fetcher), "yahoo": Yahoo(settings, http, fetcher)}
+    vendors["yahoo-funds"] = YahooFunds(Yahoo(settings, http, fetcher))
     return Chains(vendors, DEFAULT_ORDER | settings.current.vendors)
 
 
 def demo_vendors() -> Chains:
-    return Chains({"demo": Demo()}, {})
+    return Chains({"demo": Demo(), "demo-funds": DemoFunds()}, {})

@@ -1,0 +1,115 @@
+"""Wash sales, by IRS Publication 550 and, for retirement accounts, Revenue Ruling 2008-5."""
+
+import datetime as dt
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass
+from decimal import Decimal
+from itertools import takewhile
+
+from tickmark.finance.book.lots import Disposal, Lot, Lots, Method, share_of
+from tickmark.finance.book.replay import Convert, Replay
+
+WINDOW = dt.timedelta(days=30)
+
+
+@dataclass(slots=True)
+class Wash:
+    sale: Disposal
+    quantity: Decimal
+    disallowed: Decimal
+    account: str
+    symbol: str
+    bought: dt.date
+    permanent: bool
+
+
+@dataclass(slots=True)
+class Loss:
+    """The part of a loss that no purchase has matched yet."""
+
+    sale: Disposal
+    quantity: Decimal
+    amount: Decimal
+
+
+class TaxReplay(Replay):
+    """Sold shares are matched with replacements in the order bought, and no share replaces more than one."""
+
+    def __init__(
+        self,
+        convert: Convert,
+        method: Callable[[str, str], Method],
+        retirement: Collection[str] = (),
+        identical: Iterable[Collection[str]] = (),
+    ) -> None:
+        super().__init__(convert, method)
+        self.washes: list[Wash] = []
+        self._retirement = retirement
+        self._family: dict[str, frozenset[str]] = {}
+        for symbols in identical:
+            family = frozenset(symbols).union(*(self.family(symbol) for symbol in symbols))
+            self._family |= dict.fromkeys(family, family)
+        self._losses: dict[frozenset[str], list[Loss]] = defaultdict(list)
+        self._buyers: dict[frozenset[str], dict[tuple[str, str], None]] = defaultdict(dict)
+
+    def family(self, symbol: str) -> frozenset[str]:
+        return self._family.get(symbol) or frozenset([symbol])
+
+    def open_losses(self, day: dt.date) -> list[Loss]:
+        """Losses that a purchase on `day` would disallow."""
+        return [x for losses in self._losses.values() for x in losses if x.quantity and day - x.sale.date <= WINDOW]
+
+    def recent_purchases(self, symbol: str, day: dt.date) -> list[tuple[tuple[str, str], Lot]]:
+        """The lots, in any account, that would replace shares sold at a loss on `day`. Oldest first."""
+        found = []
+        for key in self._buyers[self.family(symbol)]:
+            recent = list(takewhile(lambda lot: day - lot.bought <= WINDOW, reversed(self.longs[key].items)))
+            found += [(key, lot) for lot in reversed(recent) if lot.can_replace]
+        return sorted(found, key=lambda pair: pair[1].bought)
+
+    def on_sale(self, disposals: list[Disposal]) -> None:
+        # What is left of a purchase does not replace the part of it that was sold.
+        sold = {sale.lot.entry for sale in disposals}
+        for sale in sorted(disposals, key=lambda each: each.lot.bought):
+            if sale.account not in self._retirement and (gain := sale.gain) is not None and gain < 0:
+                loss = Loss(sale, sale.lot.quantity, -gain)
+                for key, lot in self.recent_purchases(sale.symbol, sale.date):
+                    if lot.entry not in sold:
+                        self._match(loss, key, lot)
+                self._losses[self.family(sale.symbol)].append(loss)
+
+    def on_purchase(self, account: str, symbol: str, day: dt.date) -> None:
+        family, key = self.family(symbol), (account, symbol)
+        self._buyers[family][key] = None
+        self._losses[family] = [x for x in self._losses[family] if x.quantity and day - x.sale.date <= WINDOW]
+        lot = self.longs[key].items[-1]
+        for loss in self._losses[family]:
+            self._match(loss, key, lot)
+
+    def on_split(self, account: str, symbol: str, ratio: Decimal) -> None:
+        for loss in self._losses[self.family(symbol)]:
+            if (loss.sale.account, loss.sale.symbol) == (account, symbol):
+                loss.quantity *= ratio
+
+    def _match(self, loss: Loss, key: tuple[str, str], lot: Lot) -> None:
+        if not loss.quantity or not lot.can_replace:
+            return
+        quantity = min(loss.quantity, lot.quantity)
+        amount = share_of(loss.amount, quantity, loss.quantity)
+        loss.quantity, loss.amount = loss.quantity - quantity, loss.amount - amount
+        loss.sale.disallowed += amount
+        part = lot if quantity == lot.quantity else _set_apart(self.longs[key], lot, quantity)
+        part.can_replace = False
+        permanent = key[0] in self._retirement
+        if not permanent:
+            part.cost = None if part.cost is None else part.cost + amount
+            since = loss.sale.lot.held_since
+            part.held_since = since and part.bought - (loss.sale.date - since)
+        self.washes.append(Wash(loss.sale, quantity, amount, *key, lot.bought, permanent))
+
+
+def _set_apart(lots: Lots, lot: Lot, quantity: Decimal) -> Lot:
+    place = next(i for i in reversed(range(len(lots.items))) if lots.items[i] is lot)
+    lots.items.insert(place, part := lot.cut(quantity))
+    return part
