@@ -1,0 +1,1 @@
+"""Uploads and filings, searched by page."""

@@ -1,0 +1,121 @@
+"""An uploaded file as pages of text."""
+
+import io
+import re
+import threading
+import unicodedata
+from collections.abc import Callable, Iterator
+from pathlib import PurePath
+
+from tickmark.core.errors import BadInput
+from tickmark.sources.sec.pages import html_pages
+
+MAX_BYTES, MAX_PAGES = 100 << 20, 5000
+PAGE_SIZE = 4000
+"""Characters on a page of a file that has no pages of its own."""
+_pdfium = threading.Lock()  # PDFium is not thread-safe.
+
+
+def _decoded(content: bytes) -> str:
+    from charset_normalizer import from_bytes
+
+    if (text := from_bytes(content).best()) is None:
+        raise BadInput("is not text. Check that its name has the right ending.")
+    return re.sub(r"\r\n?", "\n", str(text))
+
+
+def _paged(text: str, heading: str = "") -> Iterator[str]:
+    """Cut at line ends where there are any."""
+    for page in re.findall(rf"(?s).{{1,{PAGE_SIZE}}}(?:\n|\Z)|.{{1,{PAGE_SIZE}}}\s|.{{1,{PAGE_SIZE}}}", text):
+        yield heading + page
+
+
+def _own_pages(pages: list[str]) -> list[str]:
+    if len(pages) == 1:
+        return list(_paged(pages[0]))
+    return [part for page in pages for part in (_paged(page) if len(page) > 25 * PAGE_SIZE else [page])]
+
+
+def _text(content: bytes) -> list[str]:
+    return _own_pages(_decoded(content).rstrip().split("\f"))
+
+
+def _html(content: bytes) -> list[str]:
+    return _own_pages(html_pages(_decoded(content)))
+
+
+def _table(lines: list[str], name: str = "") -> Iterator[str]:
+    """Each page repeats the first row, so that its columns can be told apart."""
+    header, *rows = [line for line in lines if re.search(r"\w", line)] or [""]
+    heading = f"{name}\n{header[:PAGE_SIZE]}\n"
+    return _paged("\n".join(rows), heading) if rows else iter([heading] if header else [])
+
+
+def _csv(content: bytes) -> list[str]:
+    return list(_table(_decoded(content).split("\n")))
+
+
+def _workbook(content: bytes) -> list[str]:
+    from python_calamine import CalamineError, CalamineWorkbook, PasswordError
+
+    def cell(value: object) -> str:
+        return f"{value:.15g}" if isinstance(value, float) else " ".join(str(value).split())
+
+    try:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        sheets = {name: book.get_sheet_by_name(name).to_python() for name in book.sheet_names}
+    except PasswordError:
+        raise BadInput("is protected by a password. Save a copy without one.") from None
+    except CalamineError:
+        raise BadInput("is damaged, protected by a password, or not a workbook. Save it again as .xlsx.") from None
+    return [page for name, rows in sheets.items() for page in _table([" | ".join(map(cell, r)) for r in rows], name)]
+
+
+def _pdf(content: bytes) -> list[str]:
+    import pypdfium2
+
+    try:
+        with _pdfium, pypdfium2.PdfDocument(content) as pdf:
+            pages = [page.get_textpage().get_text_bounded().replace("\r\n", "\n") for page in pdf]
+    except pypdfium2.PdfiumError as error:
+        if error.err_code in (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY):
+            raise BadInput("is encrypted. Save a copy without the password.") from None
+        raise BadInput("is damaged or is not a PDF. Download or export it again.") from None
+    if not any(page.strip() for page in pages):
+        raise BadInput("has no text, so it is probably a scan. Run it through OCR first.")
+    return pages
+
+
+READERS: dict[str, Callable[[bytes], list[str]]] = {
+    ".pdf": _pdf,
+    ".html": _html,
+    ".htm": _html,
+    ".md": _text,
+    ".markdown": _text,
+    ".txt": _text,
+    ".csv": _csv,
+    ".tsv": _csv,
+    ".xlsx": _workbook,
+}
+
+
+def clean(text: str) -> str:
+    """Ligatures and hard spaces hide words from a search, and Postgres refuses a NUL."""
+    text = re.sub("[\ufb00-\ufb06\xa0]", lambda match: unicodedata.normalize("NFKC", match[0]), text)
+    return unicodedata.normalize("NFC", re.sub("[\x00-\x08\x0b-\x1f\xad\ufeff\ufffe]", "", text)).strip()
+
+
+def pages_of(filename: str, content: bytes) -> list[str]:
+    try:
+        if not (read := READERS.get(PurePath(filename).suffix.lower())):
+            raise BadInput("is not a kind of file that the library reads: PDF, HTML, Markdown, text, CSV or XLSX.")
+        if len(content) > MAX_BYTES:
+            raise BadInput(f"is larger than {MAX_BYTES >> 20} MB. Split it, or save it without its pictures.")
+        pages = [clean(page) for page in read(content)] if content else []
+        if not any(pages):
+            raise BadInput("is empty.")
+        if len(pages) > MAX_PAGES:
+            raise BadInput(f"has {len(pages):,} pages, and the limit is {MAX_PAGES:,}. Split it.")
+    except BadInput as problem:
+        raise BadInput(f"{filename[:120] or 'The file'} {problem}") from None
+    return pages

@@ -1,0 +1,100 @@
+"""Hybrid search: full text and embeddings find pages, a reranker reads the best, and statements answer for figures."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import sqlalchemy as sa
+
+from tickmark.agent.workspace import Workspace
+from tickmark.features.library import fulltext
+from tickmark.features.library.indexer import Indexer
+from tickmark.features.library.models import WIDTH, Embedder, Models
+from tickmark.features.library.passages import best_span, without_figures
+from tickmark.features.library.question import Question, understand, words_of
+from tickmark.features.library.tables import Document, Page
+
+RERANKED = 12
+UNRELATED = 0.25
+"""A cosine below this is chance. A page needs more, or one of the question's words, to be a result."""
+Scores = dict[int, float]
+
+
+@dataclass(frozen=True)
+class Match:
+    document: Document
+    page: int
+    text: str
+    start: int
+    end: int
+
+
+def _by_rank(scores: Mapping[int, float]) -> Scores:
+    """Reciprocal rank, from 1 for the best, so that scores of different kinds can be added."""
+    return {page: 8 / (8 + rank) for rank, page in enumerate(sorted(scores, key=lambda page: -scores[page]))}
+
+
+def _by_meaning(workspace: Workspace, embedder: Embedder, question: Question, documents: Sequence[str]) -> Scores:
+    """The cosine of each page's nearest passage."""
+    sought = embedder.embed(question.gist) / 127
+    query = sa.select(Page.id, Page.document, Page.vectors).where(Page.document.in_(documents))
+    scores, unfinished = {}, set()
+    with workspace.database.session() as session:
+        for page, document, vectors in session.execute(query):
+            if vectors is None:
+                unfinished.add(document)
+            elif vectors:
+                scores[page] = float((np.frombuffer(vectors, np.int8).reshape(-1, WIDTH) @ sought).max())
+    workspace.service(Indexer).request(unfinished)
+    return {page: score for page, score in scores.items() if score > UNRELATED}
+
+
+def _named(question: Question, documents: Sequence[Document]) -> dict[str, float]:
+    """How well each document's title and symbol fit the question, from 0.5 to 1."""
+    asked = set(words_of(question.gist))
+    shared = {d.id: len(asked & set(words_of(f"{d.title} {d.symbol or ''}"))) for d in documents}
+    return {document: (1 + (count + 0.1) / (max(shared.values()) + 0.1)) / 2 for document, count in shared.items()}
+
+
+def search(workspace: Workspace, text: str, documents: Sequence[Document], limit: int) -> tuple[list[Match], list[str]]:
+    """The best pages, and notes on how they were found."""
+    question, by_id = understand(text), {document.id: document for document in documents}
+    with workspace.database.session() as session:
+        query = sa.select(Page.id, Page.document, Page.number, Page.statement).where(Page.document.in_(by_id))
+        pages = {page.id: page for page in session.execute(query)}
+    if not pages or not question.phrases:
+        return [], []
+    matched, worth = fulltext.match(workspace.database, question.phrases, pages)
+    rankings, notes = [_by_rank(matched)], []
+    if models := workspace.service(Models).get():
+        rankings.append(_by_rank(_by_meaning(workspace, models[0], question, list(by_id))))
+    else:
+        workspace.service(Indexer).request(by_id)
+        notes.append(f"Searched by full text alone. {workspace.service(Models).problem}")
+    fit = _named(question, documents)
+    scores = {
+        page: fit[row.document] * sum(ranking.get(page, 0) for ranking in rankings) / len(rankings)
+        for page, row in pages.items()
+        if any(page in ranking for ranking in rankings)
+    }
+    relevance = {pages[page].document: scores[page] for page in sorted(scores, key=scores.__getitem__)}
+    # A statement shares few words with a question about it, so it takes its standing from its document's best page.
+    statements = {
+        page: 1.6 * question.statements[row.statement] * relevance.get(row.document, 0.1)
+        for page, row in pages.items()
+        if row.statement in question.statements
+    }
+    found = list(_by_rank(scores))[: max(limit, RERANKED)]
+    with workspace.database.session() as session:
+        texts = dict(session.execute(sa.select(Page.id, Page.text).where(Page.id.in_([*found, *statements]))).all())
+    spans = {page: best_span(texts[page], worth) for page in texts}
+    if models and len(found) > 1:
+        asked = " ".join(text.split()[:40])
+        read = {p: models[1].score(asked, without_figures(texts[p][slice(*spans[p])])) for p in found[:RERANKED]}
+        for page, standing in _by_rank(read).items():
+            scores[page] *= 0.6 + 0.8 * standing
+    final = {page: scores.get(page, 0) + statements.get(page, 0) for page in texts}
+    return [
+        Match(by_id[pages[page].document], pages[page].number, texts[page][slice(*spans[page])], *spans[page])
+        for page in list(_by_rank(final))[:limit]
+    ], notes

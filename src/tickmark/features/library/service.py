@@ -1,0 +1,39 @@
+"""What other features may use."""
+
+from tickmark.agent.context import Context
+from tickmark.agent.workspace import Workspace
+from tickmark.core.errors import NotCovered
+from tickmark.features.library import shelf
+from tickmark.features.library.extract import clean
+from tickmark.features.library.models import Models
+from tickmark.features.library.results import PageHit, hits
+from tickmark.features.library.tables import Document
+from tickmark.sources.disclosures import report
+from tickmark.sources.models import Filing
+
+__all__ = ["PageHit", "hits", "index_filing", "models_problem"]
+
+
+def index_filing(ctx: Context, symbol: str, filing: Filing) -> Document:
+    """Make a filing searchable, without listing it in the library."""
+    if stored := shelf.by_fingerprint(ctx, filing.accession):
+        return stored
+    if not (pages := [clean(page) for page in report(ctx.market, symbol, filing).value.pages]):
+        raise NotCovered(f"The {filing.form} of {filing.filed} has no text.")
+    document = Document(
+        fingerprint=filing.accession,
+        title=f"{symbol} {filing.form} {filing.period or filing.filed}",
+        kind="filing",
+        symbol=symbol,
+        date=filing.filed,
+        known_at=filing.known_at,
+        url=filing.url,
+        shelved=False,
+    )
+    return shelf.store(ctx, document, pages)
+
+
+def models_problem(workspace: Workspace) -> str | None:
+    """Why the search models cannot be used, after trying to download and load them; None if they work."""
+    models = workspace.service(Models)
+    return None if models.get(download=True) else models.problem
