@@ -1,0 +1,129 @@
+"""What the worker's calculations return."""
+
+import datetime as dt
+from typing import Literal
+
+from pydantic import ConfigDict, Field
+
+from tickmark.core.results import Count, Fraction, Model, Money, Multiple, Number, Price, Result, Row
+
+
+class Performance(Row):
+    strategy: str
+    total_return: Fraction
+    annual_return: Fraction | None
+    volatility: Fraction | None
+    sharpe: Number | None = Field(title="Sharpe ratio")
+    max_drawdown: Fraction | None = Field(title="Max drawdown")
+    trades: Count
+    win_rate: Fraction | None
+    time_invested: Fraction
+    turnover: Multiple = Field(title="Turnover a year")
+
+
+class Point(Row):
+    date: dt.date
+    equity: Money = Field(title="Strategy")
+    buy_and_hold: Money = Field(title="Buy-and-Hold")
+    drawdown: Fraction
+    buy_and_hold_drawdown: Fraction = Field(title="Buy-and-Hold drawdown")
+
+
+class Trade(Row):
+    symbol: str
+    side: Literal["long", "short"]
+    entry_date: dt.date = Field(title="Entered")
+    entry_price: Price
+    exit_date: dt.date | None = Field(title="Exited")
+    exit_price: Price | None
+    net_return: Fraction
+    days: Count = Field(title="Bars held")
+    reason: str = Field(title="Ended by")
+
+
+class Backtest(Result):
+    start: dt.date
+    end: dt.date
+    final_value: Money
+    excess_return: Fraction = Field(title="Return over Buy-and-Hold")
+    rows: list[Performance]
+    """The strategy, then Buy-and-Hold."""
+    curve: list[Point] = Field(title="equity")
+    trades: list[Trade]
+
+
+class Fold(Row):
+    trained_from: dt.date
+    tested_from: dt.date
+    tested_to: dt.date
+    settings: str = Field(title="Chosen")
+    total_return: Fraction
+    buy_and_hold_return: Fraction = Field(title="Buy-and-Hold")
+    sharpe: Number | None = Field(title="Sharpe ratio")
+
+
+class WalkForward(Backtest):
+    variants: Count = Field(title="Variants tried")
+    folds: list[Fold]
+
+
+class Variant(Row):
+    """Each swept parameter is a field too."""
+
+    model_config = ConfigDict(extra="allow")
+
+    settings: str
+    total_return: Fraction
+    sharpe: Number | None = Field(title="Sharpe ratio")
+    max_drawdown: Fraction = Field(title="Max drawdown")
+    trades: Count
+
+
+class HeatMap(Model):
+    """The best Sharpe ratio for each pair of values of two parameters, by `y` and then `x`."""
+
+    x_name: str
+    x: list[float]
+    y_name: str | None
+    y: list[float]
+    sharpe: list[list[float | None]]
+
+
+class Sweep(Result):
+    start: dt.date
+    end: dt.date
+    variants: Count = Field(title="Variants tried")
+    best_sharpe: Number | None = Field(title="Best Sharpe ratio")
+    luck_sharpe: Number | None = Field(title="Best Sharpe by luck")
+    deflated_sharpe: Fraction | None = Field(title="Deflated Sharpe ratio")
+    overfitting_probability: Fraction | None = Field(title="Probability of overfitting")
+    beat_buy_and_hold: Fraction = Field(title="Earned more than holding")
+    rows: list[Variant]
+    comparison: list[Performance] = Field(title="the best beside Buy-and-Hold")
+    heat_map: HeatMap
+
+
+class Agreement(Model):
+    largest_difference: float
+    """Between the two engines' equity on any day, as a fraction."""
+
+
+class SignalFold(Row):
+    trained_to: dt.date
+    tested_from: dt.date
+    tested_to: dt.date
+    accuracy: Fraction
+    baseline_accuracy: Fraction
+
+
+class TrainedSignal(Result):
+    start: dt.date
+    end: dt.date
+    predictions: Count
+    accuracy: Fraction
+    baseline_accuracy: Fraction
+    brier: Number = Field(title="Brier score")
+    baseline_brier: Number = Field(title="Baseline Brier score")
+    t_statistic: Number | None = Field(title="t of the gain in Brier score")
+    probability_up: Fraction | None = Field(title="Latest probability of a rise")
+    rows: list[SignalFold]
