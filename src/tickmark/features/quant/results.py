@@ -8,7 +8,7 @@ from pydantic import ConfigDict, Field
 from tickmark.core.results import Count, Fraction, Model, Money, Multiple, Number, Price, Result, Row
 
 
-class Performance(Row):
+class StrategyScore(Row):
     strategy: str
     total_return: Fraction
     annual_return: Fraction | None
@@ -21,7 +21,7 @@ class Performance(Row):
     turnover: Multiple = Field(title="Turnover a year")
 
 
-class Point(Row):
+class EquityPoint(Row):
     date: dt.date
     equity: Money = Field(title="Strategy")
     buy_and_hold: Money = Field(title="Buy-and-Hold")
@@ -29,7 +29,7 @@ class Point(Row):
     buy_and_hold_drawdown: Fraction = Field(title="Buy-and-Hold drawdown")
 
 
-class Trade(Row):
+class BacktestTrade(Row):
     symbol: str
     side: Literal["long", "short"]
     entry_date: dt.date = Field(title="Entered")
@@ -46,10 +46,10 @@ class Backtest(Result):
     end: dt.date
     final_value: Money
     excess_return: Fraction = Field(title="Return over Buy-and-Hold")
-    rows: list[Performance]
+    rows: list[StrategyScore]
     """The strategy, then Buy-and-Hold."""
-    curve: list[Point] = Field(title="equity")
-    trades: list[Trade]
+    curve: list[EquityPoint] = Field(title="equity")
+    trades: list[BacktestTrade]
 
 
 class Fold(Row):
@@ -99,7 +99,7 @@ class Sweep(Result):
     overfitting_probability: Fraction | None = Field(title="Probability of overfitting")
     beat_buy_and_hold: Fraction = Field(title="Earned more than holding")
     rows: list[Variant]
-    comparison: list[Performance] = Field(title="the best beside Buy-and-Hold")
+    comparison: list[StrategyScore] = Field(title="the best beside Buy-and-Hold")
     heat_map: HeatMap
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tickmark.features.quant.panel import Panel, Prices
-from tickmark.features.quant.results import Performance, Point, Trade
+from tickmark.features.quant.results import BacktestTrade, EquityPoint, StrategyScore
 from tickmark.finance.returns import Floats, max_drawdown
 from tickmark.finance.sharpe import sharpe_ratio
 
@@ -32,7 +32,7 @@ class Path:
     traded: Floats
     invested: Floats
     """1 on a day with a position."""
-    trades: list[Trade]
+    trades: list[BacktestTrade]
 
     @classmethod
     def idle(cls, bars: int) -> "Path":
@@ -51,11 +51,11 @@ class Path:
             self.trades + later.trades,
         )
 
-    def performance(self, name: str, dates: list[dt.date], per_year: int) -> Performance:
+    def performance(self, name: str, dates: list[dt.date], per_year: int) -> StrategyScore:
         years, growth, returns = (dates[-1] - dates[0]).days / 365.25, float(self.equity[-1]), self.returns
         closed = [trade.net_return > 0 for trade in self.trades if trade.exit_date]
         alive = self.equity[:-1] > 0
-        return Performance(
+        return StrategyScore(
             strategy=name,
             total_return=growth - 1,
             annual_return=growth ** (1 / years) - 1 if years > 0.98 else None,
@@ -69,21 +69,21 @@ class Path:
         )
 
 
-def curve(dates: list[dt.date], path: Path, held: Path, capital: float) -> list[Point]:
+def curve(dates: list[dt.date], path: Path, held: Path, capital: float) -> list[EquityPoint]:
     columns = [(each.equity * capital).tolist() for each in (path, held)]
     columns += [(each.equity / np.maximum.accumulate(each.equity) - 1).tolist() for each in (path, held)]
     return [
-        Point(date=day, equity=mine, buy_and_hold=theirs, drawdown=fall, buy_and_hold_drawdown=their_fall)
+        EquityPoint(date=day, equity=mine, buy_and_hold=theirs, drawdown=fall, buy_and_hold_drawdown=their_fall)
         for day, mine, theirs, fall, their_fall in zip(dates, *columns, strict=True)
     ]
 
 
 def trade(
     panel: Panel, prices: Prices, side: float, fee: float, entry: tuple[int, float], end: tuple[int, float], reason: str
-) -> Trade:
+) -> BacktestTrade:
     """`entry` and `end` are a bar and a fill. A trade that is still open ends at the last close, with no cost."""
     (began, paid), (ended, got), closed = entry, end, reason != "open"
-    return Trade(
+    return BacktestTrade(
         symbol=prices.symbol,
         side="long" if side > 0 else "short",
         entry_date=panel.dates[began],

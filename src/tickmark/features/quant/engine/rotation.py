@@ -9,7 +9,7 @@ from tickmark.features.quant.language.rule import Rule
 from tickmark.features.quant.language.tree import ALWAYS
 from tickmark.features.quant.panel import Panel
 from tickmark.features.quant.protocol import Costs
-from tickmark.features.quant.results import Trade
+from tickmark.features.quant.results import BacktestTrade
 from tickmark.finance.returns import Floats
 
 
@@ -37,7 +37,7 @@ def rotate(rule: Rule, panel: Panel, evaluators: list[Evaluator], costs: Costs, 
     equity, traded, invested = np.ones(len(opens)), np.zeros(len(opens)), np.zeros(len(opens))
     cash, shares, cost = 1.0, np.zeros(len(evaluators)), costs.fee + costs.slippage
     entries: dict[int, tuple[int, float]] = {}
-    trades: list[Trade] = []
+    trades: list[BacktestTrade] = []
 
     def leave(name: int, bar: int, price: float, reason: str) -> None:
         side = np.sign(shares[name])

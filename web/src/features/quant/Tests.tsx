@@ -1,0 +1,48 @@
+/** The three ways to test a rule. */
+import { useTool } from "@/api/tools";
+import { EvidenceTable, Stats } from "@/evidence/Sourced";
+import { Panel } from "@/ui/Layout";
+import type { Plan } from "./GridForm";
+import { HeatMap } from "./HeatMap";
+import { GAINS, Outcome } from "./Outcome";
+import { Running } from "./Running";
+import { argumentsOf, type Setup } from "./setup";
+
+export const ONCE = { refetchOnWindowFocus: false, refetchOnReconnect: false };
+
+export function Backtest({ setup }: { setup: Setup }) {
+  const query = useTool("run_backtest", { ...argumentsOf(setup), warm_up: setup.warmUp }, ONCE);
+  return <Running query={query}>{({ evidence }) => <Outcome evidence={evidence} />}</Running>;
+}
+
+export function WalkForward({ setup, plan }: { setup: Setup; plan: Plan }) {
+  const query = useTool("walk_forward", { ...argumentsOf(setup), ...plan }, ONCE);
+  return <Running query={query}>{({ evidence }) => <Outcome evidence={evidence} />}</Running>;
+}
+
+export function Sweep({ setup, plan }: { setup: Setup; plan: Plan }) {
+  const query = useTool("sweep_backtest", { ...argumentsOf(setup), warm_up: setup.warmUp, grid: plan.grid }, ONCE);
+  return (
+    <Running query={query}>
+      {({ data, evidence: [summary, variants, comparison] }) => (
+        <>
+          <Panel title={data.title} actions={<span className="text-muted">{`${data.start} to ${data.end}`}</span>}>
+            <div className="space-y-3">
+              <Stats evidence={summary} shape="tiles" />
+              <p className="text-xs text-muted">
+                The deflated Sharpe ratio is the chance that the best variant truly beats the best that luck would give
+                in this many tries; look for 95%. The probability of overfitting is how often the winner on half of the
+                history falls to the bottom half on the rest; 50% is a coin toss.
+              </p>
+              <HeatMap map={data.heat_map} />
+              <EvidenceTable evidence={comparison} gains={GAINS} />
+            </div>
+          </Panel>
+          <Panel title="Variants, best Sharpe ratio first">
+            <EvidenceTable evidence={variants} gains={GAINS} limit={12} />
+          </Panel>
+        </>
+      )}
+    </Running>
+  );
+}
