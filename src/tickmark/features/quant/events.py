@@ -36,8 +36,8 @@ class Occurrence(Row):
 
 class EventStudy(Result):
     event_count: Count = Field(title="Events")
-    on_the_day: Fraction = Field(title="Abnormal return on the day")
-    afterwards: Fraction = Field(title="Abnormal return afterwards")
+    on_the_day: Fraction = Field(title="Abnormal, on the day")
+    afterwards: Fraction = Field(title="Abnormal, afterwards")
     afterwards_t: Number | None = Field(title="t of the return afterwards")
     positive: Fraction = Field(title="Positive afterwards")
     rows: list[EventDay]

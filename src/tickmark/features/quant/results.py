@@ -13,12 +13,12 @@ class StrategyScore(Row):
     total_return: Fraction
     annual_return: Fraction | None
     volatility: Fraction | None
-    sharpe: Number | None = Field(title="Sharpe ratio")
+    sharpe: Number | None
     max_drawdown: Fraction | None = Field(title="Max drawdown")
     trades: Count
     win_rate: Fraction | None
-    time_invested: Fraction
-    turnover: Multiple = Field(title="Turnover a year")
+    time_invested: Fraction = Field(title="Invested")
+    turnover: Multiple = Field(title="Turnover/yr")
 
 
 class EquityPoint(Row):
@@ -45,7 +45,7 @@ class Backtest(Result):
     start: dt.date
     end: dt.date
     final_value: Money
-    excess_return: Fraction = Field(title="Return over Buy-and-Hold")
+    excess_return: Fraction = Field(title="Over Buy-and-Hold")
     rows: list[StrategyScore]
     """The strategy, then Buy-and-Hold."""
     curve: list[EquityPoint] = Field(title="equity")
@@ -59,7 +59,7 @@ class Fold(Row):
     settings: str = Field(title="Chosen")
     total_return: Fraction
     buy_and_hold_return: Fraction = Field(title="Buy-and-Hold")
-    sharpe: Number | None = Field(title="Sharpe ratio")
+    sharpe: Number | None
 
 
 class WalkForward(Backtest):
@@ -74,7 +74,7 @@ class Variant(Row):
 
     settings: str
     total_return: Fraction
-    sharpe: Number | None = Field(title="Sharpe ratio")
+    sharpe: Number | None
     max_drawdown: Fraction = Field(title="Max drawdown")
     trades: Count
 
@@ -97,7 +97,7 @@ class Sweep(Result):
     luck_sharpe: Number | None = Field(title="Best Sharpe by luck")
     deflated_sharpe: Fraction | None = Field(title="Deflated Sharpe ratio")
     overfitting_probability: Fraction | None = Field(title="Probability of overfitting")
-    beat_buy_and_hold: Fraction = Field(title="Earned more than holding")
+    beat_buy_and_hold: Fraction = Field(title="Beat Buy-and-Hold")
     rows: list[Variant]
     comparison: list[StrategyScore] = Field(title="the best beside Buy-and-Hold")
     heat_map: HeatMap
@@ -124,6 +124,6 @@ class TrainedSignal(Result):
     baseline_accuracy: Fraction
     brier: Number = Field(title="Brier score")
     baseline_brier: Number = Field(title="Baseline Brier score")
-    t_statistic: Number | None = Field(title="t of the gain in Brier score")
-    probability_up: Fraction | None = Field(title="Latest probability of a rise")
+    t_statistic: Number | None = Field(title="t of the Brier gain")
+    probability_up: Fraction | None = Field(title="Chance of a rise now")
     rows: list[SignalFold]

@@ -18,7 +18,7 @@ export function HeatMap({ map }: { map: ToolData<"sweep_backtest">["heat_map"] }
       label="Sharpe ratio by parameter"
       height={map.y_name ? 340 : 140}
       option={(colors) => ({
-        grid: { left: 48, right: 76, top: 8, bottom: 48 },
+        grid: { left: 48, right: 88, top: 8, bottom: 48 },
         xAxis: axis(map.x_name, map.x),
         yAxis: axis(map.y_name, map.y),
         tooltip: {

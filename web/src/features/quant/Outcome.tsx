@@ -2,6 +2,7 @@ import type { Evidence } from "@/api/schema";
 import { EvidenceTable, Stats } from "@/evidence/Sourced";
 import { SeriesChart } from "@/ui/Chart";
 import { Panel } from "@/ui/Layout";
+import { Notes } from "@/ui/States";
 
 export const GAINS = ["total_return", "annual_return", "excess_return", "net_return", "buy_and_hold_return"];
 
@@ -20,6 +21,7 @@ export function Outcome({ evidence }: { evidence: Evidence[] }) {
       <Panel title={summary.title} actions={<span className="text-muted">{`${x[0]} to ${x.at(-1)}`}</span>}>
         <div className="space-y-3">
           <Stats evidence={summary} shape="tiles" gains={GAINS} />
+          <Notes {...summary} />
           <SeriesChart
             label="Equity"
             x={x}

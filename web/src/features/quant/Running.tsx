@@ -20,12 +20,14 @@ function Jobs() {
   ));
 }
 
-/** A calculation in the worker: its progress, a way to cancel it, and then its result. */
+/** A calculation in the worker: its progress, a way to cancel it, and then its result, which shows its own notes. */
 export function Running<T>({ query, children }: { query: UseQueryResult<T>; children: (data: T) => ReactNode }) {
   return (
     <>
       {query.isLoading && <Jobs />}
-      <Async query={query}>{children}</Async>
+      <Async query={query} quiet>
+        {children}
+      </Async>
     </>
   );
 }

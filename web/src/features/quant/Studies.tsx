@@ -7,7 +7,7 @@ import { EvidenceTable, Stats } from "@/evidence/Sourced";
 import { Button } from "@/ui/Button";
 import { SeriesChart } from "@/ui/Chart";
 import { Field, Panel } from "@/ui/Layout";
-import { Async, Empty } from "@/ui/States";
+import { Async, Empty, Notes } from "@/ui/States";
 import { column } from "./Outcome";
 import { Running } from "./Running";
 import { argumentsOf, type Setup } from "./setup";
@@ -39,6 +39,7 @@ function Question({ label, value, onAsk }: { label: string; value: string; onAsk
 const Findings = ({ summary, table, children }: { summary?: Evidence; table?: Evidence; children?: ReactNode }) => (
   <div className="space-y-3">
     <Stats evidence={summary} shape="tiles" />
+    {summary && <Notes {...summary} />}
     {children}
     <EvidenceTable evidence={table} limit={8} />
   </div>
@@ -53,12 +54,16 @@ export function Factors({ setup }: { setup: Setup }) {
   return (
     <>
       <Panel title={`What drives ${symbol}`}>
-        <Async query={exposure}>{({ evidence }) => <Findings summary={evidence[0]} table={evidence[1]} />}</Async>
+        <Async quiet query={exposure}>
+          {({ evidence }) => <Findings summary={evidence[0]} table={evidence[1]} />}
+        </Async>
       </Panel>
       <Panel title="Does a score rank the basket?">
         <Question label="Score" value={factor} onAsk={setFactor} />
         {enabled ? (
-          <Async query={ranking}>{({ evidence }) => <Findings summary={evidence[0]} table={evidence[1]} />}</Async>
+          <Async quiet query={ranking}>
+            {({ evidence }) => <Findings summary={evidence[0]} table={evidence[1]} />}
+          </Async>
         ) : (
           <Empty>Put two or more symbols in the basket above, and press Run.</Empty>
         )}
@@ -73,7 +78,7 @@ export function Events({ setup }: { setup: Setup }) {
   return (
     <Panel title={`${setup.symbol} around an event`}>
       <Question label="Event: earnings, or a condition" value={event} onAsk={setEvent} />
-      <Async query={study}>
+      <Async quiet query={study}>
         {({ evidence: [summary, days, events] }) => (
           <Findings summary={summary} table={events}>
             <h3 className="text-xs font-medium text-muted">Cumulative abnormal return, by day from the event</h3>

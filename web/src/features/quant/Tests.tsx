@@ -2,6 +2,7 @@
 import { useTool } from "@/api/tools";
 import { EvidenceTable, Stats } from "@/evidence/Sourced";
 import { Panel } from "@/ui/Layout";
+import { Notes } from "@/ui/States";
 import type { Plan } from "./GridForm";
 import { HeatMap } from "./HeatMap";
 import { GAINS, Outcome } from "./Outcome";
@@ -35,6 +36,7 @@ export function Sweep({ setup, plan }: { setup: Setup; plan: Plan }) {
                 history falls to the bottom half on the rest; 50% is a coin toss.
               </p>
               <HeatMap map={data.heat_map} />
+              <Notes {...data} />
               <EvidenceTable evidence={comparison} gains={GAINS} />
             </div>
           </Panel>
