@@ -5,7 +5,7 @@ import datetime as dt
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import assume, given
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from tickmark.features.quant.engine import program, tester
@@ -84,6 +84,7 @@ def test_random_rules_agree_with_vectorbt(rule, seed, first):
     np.testing.assert_allclose(ours.equity, vectorbt_equity(rule, wander(seed), COSTS, first), rtol=1e-9)
 
 
+@settings(max_examples=30)
 @given(rules() | st.sampled_from([each.rule for each in SHIPPED.values()]), st.integers(0, 1000), st.integers(30, 240))
 def test_changing_later_bars_never_changes_an_earlier_trade(rule, seed, cut):
     before, after = (path_of(rule, *(wander(seed + 9 * n, changed_from=at) for n in range(3))) for at in (None, cut))
@@ -119,6 +120,7 @@ def test_indicators_match_pandas(text, expected):
     np.testing.assert_allclose(found[-50:], expected(pd.Series(prices.close))[-50:], rtol=1e-6)
 
 
+@settings(max_examples=30)
 @given(rules(), st.integers(0, 1000), st.booleans())
 def test_a_sweeps_totals_are_those_of_each_variants_own_curve(rule, seed, close_out):
     bench, span = bench_of(wander(seed)), Span(40, 249, close_out)

@@ -1,5 +1,6 @@
 """The quant worker's own end: one job at a time, for as long as the parent lives."""
 
+import gc
 import logging
 import os
 import sys
@@ -58,5 +59,6 @@ def serve(pipe: Pipe) -> None:
         if isinstance(job, WarmUp):
             with ThreadPoolExecutor(1, initializer=_give_way) as background:
                 pipe.send(background.submit(_answer, pipe, job).result())
+            gc.freeze()  # The libraries' objects are here to stay, and walking them takes longer than a sweep.
         else:
             pipe.send(_answer(pipe, job))

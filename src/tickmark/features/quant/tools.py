@@ -30,7 +30,7 @@ from tickmark.features.quant.worker import Ticket, cancellable, worker
 def _name_or_rule(given: Any, either: ValidatorFunctionWrapHandler) -> Any:
     """A faulty rule gets its own error, without the news that it is also not a name."""
     try:
-        return Rule.model_validate(given) if isinstance(given, dict) else either(given)
+        return either(given) if isinstance(given, str) else Rule.model_validate(given)
     except ValidationError as error:
         raise BadInput(explain(error.errors())) from None
 
@@ -61,14 +61,18 @@ BACKTEST = (
 SWEEP = (
     "sweep", "parameter", "grid search", "overfit", "overfitting", "overfitted", "curve fit", "curve fitting",
     "deflated sharpe", "lookback", "best window", "best moving average", "data mining", "data snooping",
+    "best setting", "optimal setting", "which setting", "settings work", "work best", "works best", "worked best",
+    "tune", "tuning",
 )
 EXPOSURE = (
     "factor exposure", "factor loading", "factor model", "factor regression", "factor tilt", "fama", "style factor",
     "value tilt", "size tilt", "momentum tilt", "loads on", "load on", "regress",
+    "which factor", "what factor",
 )
 FACTOR = (
-    "factor", "information coefficient", "rank correlation", "quantile", "quintile", "decile", "predictive", "predict",
-    "cross sectional", "anomaly",
+    "test a factor", "factor test", "as a factor", "momentum factor", "value factor", "quality factor", "size factor",
+    "factor investing", "information coefficient", "rank correlation",
+    "quantile", "quintile", "decile", "predictive", "predict", "cross sectional", "anomaly",
 )
 EVENT = (
     "event studies", "abnormal return", "drift", "what happens after", "what happened after", "usually happens",
