@@ -97,7 +97,7 @@ export function RuleEditor({ rule, onChange }: Props) {
   return (
     <div className="space-y-3">
       <div className="grid gap-3 @xl:grid-cols-2">
-        {formula("entry", "Buy when", "close > sma(200) and rsi(14) < 30")}
+        {formula("entry", "Buy when", "e.g. close > sma(200) and rsi(14) < 30")}
         {formula("exit", "Sell when", "the buy condition stops being true")}
       </div>
       <Parameters rule={rule} onChange={onChange} />
@@ -114,13 +114,13 @@ export function RuleEditor({ rule, onChange }: Props) {
             {number("trailing_stop", "Trailing stop, %", 100)}
             {number("take_profit", "Target, %", 100)}
           </div>
-          {formula("rank", "Rank the basket by", "change(126)")}
+          {formula("rank", "Rank the basket by", "e.g. change(126)")}
           <div className="grid grid-cols-3 gap-3">
             {number("top", "Hold top")}
             {number("bottom", "Short bottom")}
             {number("rebalance", "Every, bars")}
           </div>
-          {formula("where", "Parameters must satisfy", "fast < slow")}
+          {formula("where", "Parameters must satisfy", "e.g. fast < slow")}
         </div>
       )}
       <details className="space-y-2">
