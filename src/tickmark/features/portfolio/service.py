@@ -6,9 +6,12 @@ from dataclasses import dataclass
 from tickmark.agent.context import Context
 from tickmark.features.portfolio import store
 from tickmark.features.portfolio.book import LEDGER, Book, formula
+from tickmark.features.portfolio.downloads import csv_file, inert
 from tickmark.features.portfolio.history import history
 from tickmark.features.portfolio.holdings import Holding, Portfolio, cents, cents_or_none, holdings, total
+from tickmark.features.portfolio.intents import words
 from tickmark.features.portfolio.prices import CUSIP, ISIN, Prices, is_ticker, later_splits
+from tickmark.features.portfolio.reconcile import Difference, compare
 from tickmark.finance.book.performance import daily_returns
 
 __all__ = [
@@ -17,20 +20,25 @@ __all__ = [
     "LEDGER",
     "Book",
     "Day",
+    "Difference",
     "Holding",
     "Portfolio",
     "Prices",
     "cents",
     "cents_or_none",
+    "compare",
+    "csv_file",
     "formula",
     "held",
     "holdings",
+    "inert",
     "is_ticker",
     "later_splits",
     "portfolio",
     "store",
     "total",
     "value_history",
+    "words",
 ]
 
 

@@ -1,0 +1,1 @@
+"""A practice account. Nothing here, or anywhere else, places a real order."""

@@ -1,0 +1,1 @@
+"""Capital gains under US federal rules."""
