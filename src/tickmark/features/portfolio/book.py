@@ -2,6 +2,7 @@
 
 import datetime as dt
 from collections import defaultdict
+from collections.abc import Sequence
 from decimal import Decimal
 from functools import cached_property
 
@@ -25,14 +26,19 @@ def formula(text: str) -> Origin:
 
 
 class Book:
-    """`account` narrows what is reported. Every account is still replayed, since basis moves between them."""
+    """`account` narrows what is reported. Every account is still replayed, since basis moves between them.
 
-    def __init__(self, ctx: Context, account: str | None = None, currency: str | None = None) -> None:
+    `pending` entries count as if they were stored.
+    """
+
+    def __init__(
+        self, ctx: Context, account: str | None = None, currency: str | None = None, pending: Sequence[Entry] = ()
+    ) -> None:
         self.ctx, self.day = ctx, ctx.as_of.day
         self.account = account and store.account_named(ctx, account)
         with ctx.database.session() as session:
             self.accounts, self.choices = store.accounts(session), store.choices(session)
-            self.ledger = store.entries(session, self.day)
+            self.ledger = store.entries(session, self.day, pending)
         self.entries = [entry for entry in self.ledger if self.covers(entry.account)]
         first = self.accounts.get(self.ledger[0].account) if self.ledger else None
         self.currency = currency or self.choices.currency or (first.currency if first else "USD")

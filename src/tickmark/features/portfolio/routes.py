@@ -13,7 +13,7 @@ from tickmark.features.portfolio.recording import Amount
 from tickmark.features.portfolio.store import Choices, Currency, Name
 from tickmark.finance.book.lots import Method
 
-router = APIRouter(prefix="/api/portfolio")
+router = APIRouter(prefix="/portfolio")
 
 
 class AccountTerms(Model):

@@ -1,7 +1,8 @@
 """The stored ledger, its accounts and the user's choices about it."""
 
 import datetime as dt
-from dataclasses import fields
+from collections.abc import Sequence
+from dataclasses import fields, replace
 from decimal import Decimal
 from typing import Annotated, Any
 
@@ -132,11 +133,13 @@ def aliases(session: Session) -> dict[str, str]:
     return {alias.identifier: alias.symbol for alias in session.scalars(sa.select(Alias))}
 
 
-def entries(session: Session, until: dt.date | None = None) -> list[Entry]:
+def entries(session: Session, until: dt.date, pending: Sequence[Entry] = ()) -> list[Entry]:
     """Oldest first, under their resolved symbols."""
     query = sa.select(*(getattr(Transaction, name) for name in FIELDS)).order_by(Transaction.date, Transaction.id)
-    rows = session.execute(query.where(Transaction.date <= until) if until else query)
+    rows = session.execute(query.where(Transaction.date <= until))
     found = [Entry(**dict(zip(FIELDS, row, strict=True))) for row in rows]
+    if pending:
+        found = sorted([*found, *(replace(e) for e in pending if e.date <= until)], key=lambda entry: entry.date)
     if known := aliases(session):
         for entry in found:
             entry.symbol = entry.symbol and known.get(entry.symbol, entry.symbol)

@@ -8,7 +8,7 @@ from tickmark.agent.web import CurrentContext
 from tickmark.features.portfolio.service import csv_file, inert
 from tickmark.features.tax.gains import Sale, TaxBook, realized
 
-router = APIRouter(prefix="/api/tax")
+router = APIRouter(prefix="/tax")
 HEADER = (
     "Part",
     "(a) Description of property",

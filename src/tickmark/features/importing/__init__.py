@@ -1,0 +1,1 @@
+"""Broker files and spreadsheets, read into the ledger."""
