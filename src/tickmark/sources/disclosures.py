@@ -126,7 +126,11 @@ class Reports(Protocol):
     def release(self, symbol: str, filing: Filing, as_of: AsOf) -> Sourced[Report]:
         """An 8-K's exhibit 99."""
 
-    def trades(self, symbol: str, filing: Filing, as_of: AsOf) -> Sourced[list[InsiderTrade]]: ...
+
+@runtime_checkable
+class Insiders(Protocol):
+    def insider_trades(self, symbol: str, as_of: AsOf, *, days: int) -> Sourced[list[InsiderTrade]]:
+        """Those filed in the last `days` and public by the cutoff."""
 
 
 @runtime_checkable
@@ -137,7 +141,7 @@ class Footnotes(Protocol):
 
 @runtime_checkable
 class Managers(Protocol):
-    def holdings(self, manager: str | None, as_of: AsOf) -> Sourced[list[ManagerReport]]:
+    def manager_reports(self, manager: str | None, as_of: AsOf) -> Sourced[list[ManagerReport]]:
         """The last two quarters that were public, newest first. With no name, the vendor's best-known manager."""
 
 

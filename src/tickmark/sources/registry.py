@@ -1,12 +1,16 @@
 """Which vendors a workspace has. The demo has only the fictional one, so the two kinds of data cannot mix."""
 
 from tickmark.core.settings import SettingsStore
+from tickmark.sources.demo.disclosures import DemoDisclosures
+from tickmark.sources.demo.opinions import DemoOpinions
 from tickmark.sources.demo.vendor import Demo
 from tickmark.sources.fetcher import Fetcher
 from tickmark.sources.funds import DemoFunds, YahooFunds
 from tickmark.sources.http import Http
+from tickmark.sources.sec.archives import SecArchives
 from tickmark.sources.sec.vendor import Sec
 from tickmark.sources.vendors import Chains
+from tickmark.sources.yahoo.opinions import YahooOpinions
 from tickmark.sources.yahoo.vendor import Yahoo
 
 # The SEC names only its own filers, so identity starts with Yahoo. Every other chain starts with the SEC.
@@ -16,8 +20,18 @@ DEFAULT_ORDER = {"identity": ["yahoo", "sec"]}
 def real_vendors(settings: SettingsStore, http: Http, fetcher: Fetcher) -> Chains:
     vendors = {"sec": Sec(settings, http, fetcher), "yahoo": Yahoo(settings, http, fetcher)}
     vendors["yahoo-funds"] = YahooFunds(Yahoo(settings, http, fetcher))
+    vendors["sec-archives"] = SecArchives(Sec(settings, http, fetcher))
+    vendors["yahoo-opinions"] = YahooOpinions(Yahoo(settings, http, fetcher))
     return Chains(vendors, DEFAULT_ORDER | settings.current.vendors)
 
 
 def demo_vendors() -> Chains:
-    return Chains({"demo": Demo(), "demo-funds": DemoFunds()}, {})
+    return Chains(
+        {
+            "demo": Demo(),
+            "demo-disclosures": DemoDisclosures(Demo()),
+            "demo-opinions": DemoOpinions(Demo()),
+            "demo-funds": DemoFunds(),
+        },
+        {},
+    )

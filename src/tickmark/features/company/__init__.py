@@ -1,1 +1,1 @@
-"""Statements and the ratios that follow from them."""
+"""Statements, and the ratios, scores and valuations that follow from them."""

@@ -1,12 +1,12 @@
 """A company's key figures over the trailing twelve months, and what the market pays for them."""
 
 import datetime as dt
-from collections.abc import Sequence
 
 from pydantic import Field
 
 from tickmark.core.errors import NoData
-from tickmark.core.results import Fraction, Money, Multiple, Origin, Price, Row
+from tickmark.core.results import Fraction, Money, Multiple, Price, Row
+from tickmark.features.company.accounts import calculated, is_a_year, listing, total, total_debt
 from tickmark.finance.returns import growth, ratio
 from tickmark.sources.market import Market
 from tickmark.sources.models import Sourced
@@ -34,20 +34,6 @@ class Fundamentals(Row):
     free_cash_flow_yield: Fraction | None = None
 
 
-def total(periods: Sequence[Statement], line: str) -> float | None:
-    values = [getattr(period, line) for period in periods]
-    return None if not values or None in values else float(sum(values))
-
-
-def total_debt(row: Statement) -> float | None:
-    parts = [part for part in (row.long_term_debt, row.current_debt, row.short_term_borrowings) if part is not None]
-    return sum(parts) if parts else None
-
-
-def _is_a_year(quarters: Sequence[Statement]) -> bool:
-    return len(quarters) == 4 and 260 <= (quarters[0].end - quarters[3].end).days <= 290
-
-
 def last_two_years(market: Market, symbol: str) -> Sourced[tuple[list[Statement], list[Statement]]]:
     """The periods that make up the trailing year and the one before: quarters if complete, else fiscal years."""
     annual = market.statements(symbol, "annual")
@@ -56,7 +42,7 @@ def last_two_years(market: Market, symbol: str) -> Sourced[tuple[list[Statement]
     except NoData:
         return annual.holding((annual.value[:1], annual.value[1:2]))
     rows = quarterly.value
-    if _is_a_year(rows[:4]) and _is_a_year(rows[4:8]) and rows[0].end > annual.value[0].end:
+    if is_a_year(rows[:4]) and is_a_year(rows[4:8]) and rows[0].end > annual.value[0].end:
         return quarterly.holding((rows[:4], rows[4:8]))
     return annual.holding((annual.value[:1], annual.value[1:2]))
 
@@ -85,13 +71,9 @@ def fundamentals(market: Market, symbol: str) -> Sourced[Fundamentals]:
         basis = f"sum of {len(year)} quarters to {latest.end}" if len(year) > 1 else f"fiscal year to {latest.end}"
         row.cites[line] = latest.cites.get(line, found.origin).model_copy(update={"detail": basis})
     try:
-        prices = market.bars(symbol, recent=True)
+        prices = listing(market, symbol, latest, recent=True)
     except NoData as gap:
         return found.holding(row, f"No valuation: {gap}")
-    # A depositary receipt stands for some other number of shares, which the statements do not give.
-    foreign = any("20-F" in (origin.detail or "") for origin in latest.cites.values())
-    if foreign or prices.value.instrument.currency != latest.currency:
-        return found.holding(row, "No valuation: the listing and the statements differ in currency or kind of share.")
     shares = next((period.diluted_shares for period in year if period.diluted_shares), None)
     row.price = float(prices.value.close[-1])
     row.market_cap = shares and shares * row.price
@@ -99,5 +81,5 @@ def fundamentals(market: Market, symbol: str) -> Sourced[Fundamentals]:
     row.price_to_sales = ratio(row.market_cap, revenue)
     row.free_cash_flow_yield = ratio(cash, row.market_cap)
     row.cites["price"] = prices.origin
-    row.cites["market_cap"] = Origin(source="Tickmark", kind="calculation", detail="price × latest diluted shares")
+    row.cites["market_cap"] = calculated("price × latest diluted shares")
     return found.holding(row, *prices.notes)

@@ -1,6 +1,6 @@
-"""A company's identity, statements and events."""
+"""A company's identity, statements, valuation and events."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -10,11 +10,20 @@ from tickmark.core.errors import NoData
 from tickmark.core.parallel import gather
 from tickmark.core.results import Result, Table
 from tickmark.core.symbols import AssetType, Symbol
+from tickmark.features.company import accounts, analysts, dcf, debt, dividends, multiples, quality
 from tickmark.features.company.events import Event, events
 from tickmark.features.company.fundamentals import Fundamentals, fundamentals
-from tickmark.sources.statements import Frequency, Statement
+from tickmark.features.company.ratios import Ratios, ratios
+from tickmark.features.company.segments import Segment, segments
+from tickmark.sources.opinions import Opinions
+from tickmark.sources.statements import Statement
 
 catalogue = Catalogue()
+Growth = Annotated[float, Field(ge=-0.9, le=3)]
+Rate = Annotated[float, Field(ge=0.01, le=0.5)]
+Terminal = Annotated[float, Field(ge=-0.1, le=0.1)]
+Years = Annotated[int, Field(ge=1, le=30)]
+CashFlow = Annotated[float, Field(gt=0, le=1e16)]
 
 
 class CompanyProfile(Result):
@@ -71,13 +80,18 @@ def company_events(ctx: Context, symbol: Symbol, days: Annotated[int, Field(ge=1
     intents=(
         *("revenue", "sales", "income", "profit", "margin", "eps", "cash flow", "capex", "balance sheet", "assets"),
         *("liabilities", "inventory", "buyback", "r&d", "financials", "statement", "top line", "bottom line"),
+        *("ebitda", "profitable", "share count", "dilution", "stock comp", "repurchase", "fcf", "cash burn", "ttm"),
+        *("burning cash", "burn cash", "make money", "p&l", "expenses", "opex", "fundamentals", "cash pile"),
     ),
 )
 def financial_statements(
-    ctx: Context, symbol: Symbol, period: Frequency = "annual", count: Annotated[int, Field(ge=1, le=80)] = 4
+    ctx: Context,
+    symbol: Symbol,
+    period: Literal["annual", "quarterly", "trailing"] = "annual",
+    count: Annotated[int, Field(ge=1, le=80)] = 4,
 ) -> Table[Statement]:
     """Income statement, balance sheet and cash flow as filed, newest first."""
-    found = ctx.market.statements(symbol, period)
+    found = accounts.trailing(ctx.market, symbol) if period == "trailing" else ctx.market.statements(symbol, period)
     return Table(
         title=f"{symbol} {period} statements",
         symbol=symbol,
@@ -86,3 +100,215 @@ def financial_statements(
         notes=list(found.notes),
         origins=[found.origin],
     )
+
+
+@catalogue.reads(
+    group="company",
+    intents=(
+        *("ratio", "roe", "roa", "roic", "roce", "return on capital", "return on equity", "return on assets"),
+        *(
+            "return on invested",
+            "profitability",
+            "efficient use",
+            "turnover",
+            "working capital",
+            "tax rate",
+            "liquidity",
+        ),
+    ),
+)
+def key_ratios(
+    ctx: Context,
+    symbol: Symbol,
+    period: Literal["annual", "trailing"] = "annual",
+    count: Annotated[int, Field(ge=1, le=80)] = 5,
+) -> Table[Ratios]:
+    """Growth, margins, returns on capital, liquidity and leverage, newest first."""
+    found = financial_statements(ctx, symbol, period, count + 4)
+    rows = [ratios(row, accounts.year_before(found.rows, row), found.origins[0]) for row in found.rows[:count]]
+    return Table(title=f"{symbol} {period} ratios", symbol=symbol, rows=rows, notes=found.notes, origins=found.origins)
+
+
+@catalogue.reads(
+    group="company",
+    intents=(
+        *("segment", "division", "business line", "business unit", "product line", "revenue mix", "by region"),
+        *("by product", "by geography", "geographic", "how much of", "comes from", "come from", "make its money"),
+        *("makes its money", "breakdown", "break down"),
+    ),
+)
+def segment_revenue(ctx: Context, symbol: Symbol) -> Table[Segment]:
+    """Last fiscal year's revenue by segment, product and region."""
+    return segments(ctx.market, symbol)
+
+
+@catalogue.reads(
+    group="company",
+    intents=(
+        *("valuation", "cheap", "cheaper", "expensive", "pricey", "multiple", "p/e", "pe", "p/s", "p/b", "ev/ebitda"),
+        *(
+            "price to book",
+            "price to earnings",
+            "price to sales",
+            "its history",
+            "its own history",
+            "richly",
+            "bargain",
+        ),
+    ),
+)
+def valuation_history(ctx: Context, symbol: Symbol, years: Years = 10) -> multiples.ValuationHistory:
+    """P/E, P/S, P/FCF, P/B and EV/EBITDA by month, and where today's stand in that range."""
+    return multiples.valuation_history(ctx.market, symbol, years)
+
+
+@catalogue.reads(
+    group="company",
+    intents=(
+        *("dcf", "worth", "intrinsic", "fair value", "fair price", "fairly valued", "undervalued", "overvalued"),
+        *("overpriced", "underpriced", "discount rate", "wacc", "terminal value", "margin of safety"),
+    ),
+)
+def discounted_cash_flow(
+    ctx: Context,
+    symbol: Symbol,
+    growth: Growth | None = None,
+    discount_rate: Rate | None = None,
+    terminal_growth: Terminal | None = None,
+    years: Years = 10,
+    cash_flow: CashFlow | None = None,
+) -> dcf.Dcf:
+    """Value per share, with its inputs and sensitivity. Rates are fractions; what is left out comes from the filings."""
+    given = {"growth": growth, "discount_rate": discount_rate, "terminal_growth": terminal_growth}
+    return dcf.discounted(ctx.market, symbol, years, cash_flow=cash_flow, **given)
+
+
+@catalogue.reads(
+    group="company",
+    intents=(
+        "priced in",
+        "priced into",
+        "pricing in",
+        "baked in",
+        "baked into",
+        "implied growth",
+        "price imply",
+        "price implies",
+        "justify",
+        "priced for",
+    ),
+)
+def reverse_dcf(
+    ctx: Context,
+    symbol: Symbol,
+    discount_rate: Rate | None = None,
+    terminal_growth: Terminal | None = None,
+    years: Years = 10,
+) -> dcf.Valued:
+    """The first-year cash flow growth, fading to the terminal rate, that today's price implies."""
+    found = dcf.discounted(ctx.market, symbol, years, discount_rate=discount_rate, terminal_growth=terminal_growth)
+    result = dcf.Valued(**dict(found) | {"title": f"{symbol} reverse DCF"})
+    if result.implied_growth is None:
+        result.notes.append("No first-year growth between −90% and 300% gives today's price.")
+    return result
+
+
+@catalogue.reads(
+    group="company",
+    intents=(
+        "peer",
+        "compete",
+        "competing",
+        "competitor",
+        "competition",
+        "rival",
+        "comps",
+        "comparable",
+        "similar companies",
+        "stack up",
+        "same industry",
+    ),
+)
+def peer_companies(ctx: Context, symbol: Symbol, count: Annotated[int, Field(ge=1, le=15)] = 5) -> Table[Fundamentals]:
+    """The company's key figures beside those of the largest in its industry."""
+    peers = ctx.market.ask(Opinions, "peers", symbol, lambda v: v.peers(symbol, ctx.as_of))
+    table = compare_fundamentals(ctx, [symbol, *peers.value[:count]])
+    table.title = f"{symbol} and its peers"
+    table.notes += peers.notes if peers.value else [f"{peers.origin.source} names no peers for {symbol}."]
+    table.origins.append(peers.origin)
+    return table
+
+
+@catalogue.reads(
+    group="company",
+    intents=(
+        "analyst",
+        "consensus",
+        "the street",
+        "wall street",
+        "price target",
+        "target price",
+        "upgrade",
+        "downgrade",
+        "estimates",
+        "sell-side",
+        "forecast",
+    ),
+)
+def analyst_consensus(ctx: Context, symbol: Symbol) -> analysts.AnalystConsensus:
+    """Price targets, ratings, and EPS and revenue estimates."""
+    return analysts.analyst_consensus(ctx.market, symbol)
+
+
+@catalogue.reads(group="company", intents=("dividend", "payout", "ex-date", "ex-div", "distribution", "aristocrat"))
+def dividend_history(
+    ctx: Context, symbol: Symbol, years: Annotated[int, Field(ge=1, le=100)] = 10
+) -> dividends.DividendHistory:
+    """Yield, yearly totals and each cash dividend per share."""
+    return dividends.dividend_history(ctx.market, symbol, years)
+
+
+@catalogue.reads(
+    group="company",
+    intents=(
+        *(
+            "piotroski",
+            "altman",
+            "beneish",
+            "f-score",
+            "z-score",
+            "m-score",
+            "quality",
+            "accounting",
+            "accrual",
+            "fraud",
+        ),
+        *("cook", "manipulate", "manipulating", "manipulation", "red flag", "bankrupt", "bankruptcy", "go bust"),
+        *("going bust", "go under", "distress", "financial health", "financially", "shenanigan", "fudge", "fudging"),
+    ),
+)
+def quality_scores(ctx: Context, symbol: Symbol) -> quality.QualityScores:
+    """Piotroski F (strength), Altman Z (distress) and Beneish M (manipulation), with each input."""
+    return quality.quality_scores(ctx.market, symbol)
+
+
+@catalogue.reads(
+    group="company",
+    intents=(
+        *(
+            "debt",
+            "leverage",
+            "levered",
+            "borrowing",
+            "maturities",
+            "maturity wall",
+            "come due",
+            "comes due",
+            "coming due",
+        ),
+        *("refinance", "refinancing", "interest cover", "interest coverage", "indebted", "solvency", "gearing", "owes"),
+    ),
+)
+def debt_profile(ctx: Context, symbol: Symbol) -> debt.DebtProfile:
+    """Debt, net debt, leverage, interest coverage and maturities."""
+    return debt.debt_profile(ctx.market, symbol)

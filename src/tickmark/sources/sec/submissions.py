@@ -3,6 +3,7 @@
 import json
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
+from functools import cache
 from typing import Any
 
 from tickmark.core.clock import NEW_YORK
@@ -20,11 +21,13 @@ class Page:
 
 @dataclass(frozen=True)
 class Submissions:
+    name: str | None
     profile: Profile
     recent: list[Filing]
     older: list[Page]
 
 
+@cache
 def day_after(filed: date) -> datetime:
     """With no acceptance time, a filing may have come after the close, so it counts from the next day."""
     return datetime.combine(filed + timedelta(days=1), time(), NEW_YORK)
@@ -60,6 +63,7 @@ def filings(cik: int, columns: dict[str, list[Any]]) -> list[Filing]:
 def parse(body: bytes) -> Submissions:
     company = json.loads(body)
     return Submissions(
+        name=company.get("name"),
         profile=Profile(industry=company.get("sicDescription") or None, website=company.get("website") or None),
         recent=filings(int(company["cik"]), company["filings"]["recent"]),
         older=[

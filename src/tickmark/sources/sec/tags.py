@@ -101,4 +101,31 @@ BALANCES = {
 }
 """Amounts at a period's end."""
 
-LINES = FLOWS | AVERAGES | BALANCES
+_DUE = "LongTermDebtMaturitiesRepaymentsOfPrincipal"
+SUPPLEMENTS = {
+    "property_and_equipment": (
+        "PropertyPlantAndEquipmentNet",
+        "PropertyPlantAndEquipmentAndFinanceLeaseRightOfUseAssetAfterAccumulatedDepreciationAndAmortization",
+        "PropertyPlantAndEquipment",
+    ),
+    "long_term_investments": (
+        "MarketableSecuritiesNoncurrent",
+        "AvailableForSaleSecuritiesDebtSecuritiesNoncurrent",
+        "AvailableForSaleSecuritiesNoncurrent",
+    ),
+    "retained_earnings": ("RetainedEarningsAccumulatedDeficit", "RetainedEarnings"),
+    "minority_interest": ("MinorityInterest", "NoncontrollingInterests"),
+    "preferred_stock": ("PreferredStockValue",),
+    "total_borrowings": ("DebtLongtermAndShorttermCombinedAmount", "LongTermDebt", "Borrowings"),
+    "lease_liabilities": ("OperatingLeaseLiability", "LeaseLiabilities"),
+    "due_in_year_1": (f"{_DUE}InNextTwelveMonths", f"{_DUE}InNextRollingTwelveMonths"),
+    **{
+        f"due_in_year_{year}": (f"{_DUE}InYear{word}", f"{_DUE}InRollingYear{word}")
+        for year, word in enumerate(("Two", "Three", "Four", "Five"), 2)
+    },
+    "due_later": (f"{_DUE}AfterYearFive", f"{_DUE}InRollingAfterYearFive"),
+}
+"""Balances that only some tools need."""
+
+STATEMENT_LINES = FLOWS | AVERAGES | BALANCES
+LINES = STATEMENT_LINES | SUPPLEMENTS

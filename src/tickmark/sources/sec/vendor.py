@@ -2,20 +2,25 @@
 
 import difflib
 import json
+import threading
 from collections.abc import Callable
 from contextlib import suppress
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from typing import TypeVar
 
-from tickmark.core.clock import AsOf
+from cachetools import LRUCache
+
+from tickmark.core.clock import NEW_YORK, AsOf
 from tickmark.core.errors import NoData, NotCovered, SourceFailed
 from tickmark.core.results import Origin
 from tickmark.core.settings import SettingsStore
 from tickmark.core.symbols import AssetType
+from tickmark.sources.disclosures import Revision, Supplement
 from tickmark.sources.fetcher import Dating, Fetcher, Request
 from tickmark.sources.http import Http, Site
 from tickmark.sources.models import Filing, Instrument, Profile, Sourced
-from tickmark.sources.sec import facts, statements, submissions
+from tickmark.sources.sec import facts, submissions
+from tickmark.sources.sec.statements import Record
 from tickmark.sources.statements import Frequency, Statement
 
 T = TypeVar("T")
@@ -36,6 +41,8 @@ class Sec:
         self._settings = settings
         self._http = http
         self._fetcher = fetcher
+        self._lock = threading.Lock()
+        self._records: LRUCache[tuple[str, date, int], Record] = LRUCache(12)
 
     def fetch(
         self, url: str, what: str, as_of: AsOf, dating: Dating, max_age: timedelta, parse: Callable[[bytes], T]
@@ -70,22 +77,26 @@ class Sec:
         filers = self._filers(as_of)
         return filers.holding(filers.value[symbol][1])
 
-    def _submissions(self, symbol: str, as_of: AsOf) -> Sourced[submissions.Submissions]:
-        url = f"https://data.sec.gov/submissions/CIK{self.cik(symbol, as_of):010}.json"
-        return self.fetch(url, f"filings of {symbol}", as_of, Dating.HISTORY, HOUR, submissions.parse)
+    def submissions_of(self, cik: int, who: str, as_of: AsOf) -> Sourced[submissions.Submissions]:
+        url = f"https://data.sec.gov/submissions/CIK{cik:010}.json"
+        return self.fetch(url, f"filings of {who}", as_of, Dating.HISTORY, HOUR, submissions.parse)
 
     def profile(self, symbol: str, as_of: AsOf) -> Sourced[Profile]:
-        found = self._submissions(symbol, as_of)
+        found = self.submissions_of(self.cik(symbol, as_of), symbol, as_of)
         return found.holding(found.value.profile)
 
     def filings(self, symbol: str, as_of: AsOf, *, days: int) -> Sourced[list[Filing]]:
-        found, cik = self._submissions(symbol, as_of), self.cik(symbol, as_of)
+        return self.filings_of(self.cik(symbol, as_of), symbol, as_of, days)
+
+    def filings_of(self, cik: int, who: str, as_of: AsOf, days: int) -> Sourced[list[Filing]]:
+        """At least those of the last `days`, from as many of the older pages as that takes."""
+        found = self.submissions_of(cik, who, as_of)
         filings = list(found.value.recent)
         for page in found.value.older:
             if page.first <= as_of.day and as_of.days_ago(days) <= page.last:
                 filings += self.fetch(
                     f"https://data.sec.gov/submissions/{page.name}",
-                    f"older filings of {symbol}",
+                    f"older filings of {who}",
                     as_of,
                     Dating.TIMELESS,
                     24 * HOUR,
@@ -93,7 +104,7 @@ class Sec:
                 ).value
         return found.holding(filings)
 
-    def statements(self, symbol: str, frequency: Frequency, as_of: AsOf) -> Sourced[list[Statement]]:
+    def _record(self, symbol: str, as_of: AsOf) -> Sourced[Record]:
         cik = self.cik(symbol, as_of)
         url = f"https://data.sec.gov/api/xbrl/companyfacts/CIK{cik:010}.json"
         found = self.fetch(url, f"statements of {symbol}", as_of, Dating.HISTORY, 6 * HOUR, facts.parse)
@@ -110,6 +121,24 @@ class Sec:
             link = filing.url if filing else submissions.filing_url(cik, fact.accession)
             return found.origin.model_copy(update={"url": link, "detail": detail, "known_at": known_at(fact)})
 
-        if not (rows := statements.build(found.value, frequency, as_of.cutoff, known_at, cite)):
+        # What is public changes only at midnight in New York, or when a listed filing is accepted.
+        public = sum(filing.known_at <= as_of.cutoff for filing in listed.values())
+        key = (found.origin.model_dump_json(), as_of.cutoff.astimezone(NEW_YORK).date(), public)
+        with self._lock:
+            if key not in self._records:
+                self._records[key] = Record.at(found.value, as_of.cutoff, known_at, cite)
+            return found.holding(self._records[key])
+
+    def statements(self, symbol: str, frequency: Frequency, as_of: AsOf) -> Sourced[list[Statement]]:
+        found = self._record(symbol, as_of)
+        if not (rows := found.value.annual if frequency == "annual" else found.value.quarterly):
             raise NotCovered(f"The SEC has no {frequency} statements for {symbol} filed by {as_of.day}.")
         return found.holding(rows)
+
+    def supplements(self, symbol: str, as_of: AsOf) -> Sourced[dict[date, Supplement]]:
+        found = self._record(symbol, as_of)
+        return found.holding(found.value.supplements)
+
+    def revisions(self, symbol: str, as_of: AsOf) -> Sourced[list[Revision]]:
+        found = self._record(symbol, as_of)
+        return found.holding(found.value.revisions())

@@ -1,0 +1,1 @@
+"""Who reports when, what they said, and how the price took it."""

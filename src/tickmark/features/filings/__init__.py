@@ -1,0 +1,1 @@
+"""What a company and its owners have filed with the SEC."""

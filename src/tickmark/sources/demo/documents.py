@@ -1,0 +1,144 @@
+"""The text of the fictional companies' reports and releases, written from their generated statements."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+
+from tickmark.core.results import Origin
+from tickmark.sources.demo import reports, world
+from tickmark.sources.disclosures import Breakdown, Section, Slice
+from tickmark.sources.statements import Statement, completed
+
+_RISKS = (
+    "Demand for {product} is cyclical. A downturn in our customers' budgets could reduce our revenue and margins.",
+    "We face intense competition. Rivals with greater resources may cut prices on {product} to win market share.",
+    "We depend on a small number of suppliers. An interruption at any of them could delay shipments for several months.",
+    "A breach of our systems could expose confidential data, interrupt operations and lead to litigation.",
+    "We may fail to hire and keep skilled employees, particularly in engineering and sales.",
+    "New tariffs or export controls could close some markets to our {product}, and we may be unable to replace the sales.",
+    "Changes in exchange rates affect our reported results, and our hedges cover only a part of that exposure.",
+    "Our credit agreement limits further borrowing. Breaking its covenants could make our debt due at once.",
+    "Regulators have asked for information on our pricing practices. The inquiry could result in fines or changes to them.",
+)
+_PARTS: dict[Breakdown, tuple[str, ...]] = {
+    "segment": ("Core products", "Services", "New ventures"),
+    "geography": ("Americas", "Europe", "Asia Pacific"),
+}
+_STATEMENTS = {
+    "Consolidated Statements of Income": ("revenue", "eps_diluted"),
+    "Consolidated Balance Sheets": ("cash", "equity"),
+    "Consolidated Statements of Cash Flows": ("operating_cash_flow", "buybacks"),
+}
+_WORDING = {
+    "operating_cash_flow": "Net cash provided by operating activities",
+    "buybacks": "Financing activities: repurchases of common stock",
+    "receivables": "Accounts receivable",
+    "cash": "Cash and cash equivalents",
+    "equity": "Common stock and retained earnings",
+}
+
+
+@dataclass(frozen=True)
+class DemoReport:
+    pages: Sequence[str]
+    sections: Sequence[Section] = ()
+    revenue: Sequence[Slice] = ()
+    shares_by_class: Sequence[float] = ()
+
+
+def _periods(symbol: str, end: date, quarters: int) -> list[Statement]:
+    """The period that ends on `end`, and the same one in up to two years before."""
+    history = [quarter for quarter in world.quarters(symbol) if quarter.end <= end]
+    spans = [history[stop - quarters : stop] for stop in range(len(history), quarters - 1, -4)][:3]
+    origin = Origin(source="Demo", kind="filing")
+    return [completed(reports.statement(world.COMPANIES[symbol], span), origin) for span in spans]
+
+
+def _millions(amount: float | None) -> str:
+    return f"${(amount or 0) / 1e6:,.0f} million"
+
+
+def _slices(period: Statement) -> list[Slice]:
+    assert period.start and period.revenue
+    drift = (period.end.year - world.FIRST_YEAR) * 0.008
+    found = [Slice(None, "Total", period.start, period.end, period.revenue, "USD", "Revenues")]
+    for by, names in _PARTS.items():
+        weights = (
+            (0.72 - drift, 0.22 + drift / 2, 0.06 + drift / 2) if by == "segment" else (0.6 - drift, 0.25, 0.15 + drift)
+        )
+        found += [
+            Slice(by, name, period.start, period.end, period.revenue * weight, "USD", "Revenues")
+            for name, weight in zip(names, weights, strict=True)
+        ]
+    return found
+
+
+def _tables(periods: list[Statement]) -> list[str]:
+    fields, pages = list(Statement.model_fields), []
+    for title, (first, last) in _STATEMENTS.items():
+        lines = [title, "(In millions, except per share) " + "  ".join(str(period.end) for period in periods)]
+        for name in fields[fields.index(first) : fields.index(last) + 1]:
+            if (values := [getattr(period, name) for period in periods])[0] is not None:
+                label = _WORDING.get(name) or Statement.model_fields[name].title or name.replace("_", " ").capitalize()
+                lines.append(
+                    "  ".join([label, *(f"{v:.2f}" if name == "eps_diluted" else f"{v / 1e6:,.1f}" for v in values)])
+                )
+        pages.append("\n".join(lines))
+    return pages
+
+
+def _results(now: Statement, before: Statement | None) -> list[str]:
+    assert now.revenue and now.gross_profit
+    change = (
+        f", a change of {now.revenue / before.revenue - 1:+.1%} from a year earlier"
+        if before and before.revenue
+        else ""
+    )
+    return [
+        f"Revenue was {_millions(now.revenue)}{change}. Gross margin was {now.gross_profit / now.revenue:.1%}.",
+        f"Net income was {_millions(now.net_income)}, or ${now.eps_diluted:.2f} per diluted share.",
+        f"Operations provided {_millions(now.operating_cash_flow)} of cash, and capital expenditures were "
+        f"{_millions(now.capital_expenditure)}.",
+    ]
+
+
+def periodic(symbol: str, end: date) -> DemoReport:
+    company, annual = world.COMPANIES[symbol], end.month == 12
+    periods = _periods(symbol, end, 4 if annual else 1)
+    random = world.seeded(symbol, "risks", end.year)
+    risks = [risk.format(product=company.product) for n, risk in enumerate(_RISKS) if n < 3 or (n + end.year) % 3]
+    risks.append(
+        f"Our largest customer accounted for {random.integers(9, 24)}% of revenue. The loss of that customer "
+        f"{'could harm' if end.year % 2 else 'would materially and adversely affect'} our results."
+    )
+    business = [f"{company.name} is a fictional seller of {company.product}. It reports three segments."]
+    discussion, tables = _results(periods[0], (periods[1:] or [None])[0]), _tables(periods)
+    items = {
+        "1" if annual else "": ["Business", *business],
+        "1A" if annual else "II-1A": ["Risk Factors", *risks],
+        "7" if annual else "I-2": ["Management's Discussion and Analysis", *discussion],
+        "8" if annual else "I-1": ["Financial Statements", *tables],
+    }
+    sections = [
+        Section(key, f"Item {key.split('-')[-1]}. " + "\n\n".join(parts)) for key, parts in items.items() if key
+    ]
+    cover = f"{company.name} (fictional)\nForm {'10-K' if annual else '10-Q'} for the period ended {end}"
+    return DemoReport(
+        pages=[cover, *(section.text for section in sections[:-1]), *tables],
+        sections=sections,
+        revenue=[part for period in periods for part in _slices(period)],
+        shares_by_class=[periods[0].diluted_shares or 0],
+    )
+
+
+def release(symbol: str, end: date) -> DemoReport:
+    company, periods = world.COMPANIES[symbol], _periods(symbol, end, 1)
+    guided = (periods[0].revenue or 0) * (1 + company.growth) ** 0.25
+    lines = [
+        f"{company.name} (fictional) reports results for the quarter ended {end}",
+        *_results(periods[0], (periods[1:] or [None])[0]),
+        "Outlook",
+        f"For the next quarter, the company expects revenue of {_millions(guided * 0.98)} to {_millions(guided * 1.02)}.",
+        f"Gross margin is expected to be about {company.gross_margin:.0%}.",
+    ]
+    return DemoReport(pages=["\n".join(lines), _tables(periods[:2])[0]])

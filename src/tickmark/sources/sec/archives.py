@@ -1,0 +1,101 @@
+"""EDGAR's archives: the documents themselves, which never change once filed."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from datetime import date, timedelta
+from functools import partial
+from typing import TypeVar
+
+from tickmark.core.clock import AsOf
+from tickmark.core.errors import NotCovered
+from tickmark.core.parallel import gather
+from tickmark.sources.disclosures import InsiderTrade, ManagerReport, Report, Stake, cited
+from tickmark.sources.fetcher import Dating
+from tickmark.sources.models import Filing, Sourced
+from tickmark.sources.sec import form4, form13f, reports
+from tickmark.sources.sec.submissions import filing_url
+from tickmark.sources.sec.vendor import Sec
+
+T = TypeVar("T")
+FOREVER = timedelta(days=36500)
+MAX_FORMS = 60
+"""Each Form 4 is one request, and the SEC allows ten a second."""
+
+
+class SecArchives:
+    def __init__(self, sec: Sec) -> None:
+        self._sec = sec
+
+    def _document(self, url: str, filing: Filing, as_of: AsOf, parse: Callable[[bytes], T]) -> Sourced[T]:
+        what = f"the {filing.form} of {filing.filed}"
+        try:
+            return self._sec.fetch(url, what, as_of, Dating.TIMELESS, FOREVER, parse)
+        except NotCovered:
+            raise NotCovered(f"SEC EDGAR lists {what}, but did not serve it.") from None
+
+    def _submission(self, cik: int, filing: Filing, as_of: AsOf, parse: Callable[[bytes], T]) -> Sourced[T]:
+        return self._document(filing_url(cik, filing.accession, f"{filing.accession}.txt"), filing, as_of, parse)
+
+    def _public(self, cik: int, who: str, forms: tuple[str, ...], as_of: AsOf, days: int) -> Sourced[list[Filing]]:
+        found = self._sec.filings_of(cik, who, as_of, days)
+        since = as_of.days_ago(days)
+        public = [f for f in found.value if f.form in forms and since <= f.filed and f.known_at <= as_of.cutoff]
+        return found.holding(sorted(public, key=lambda filing: filing.known_at, reverse=True))
+
+    def report(self, symbol: str, filing: Filing, as_of: AsOf) -> Sourced[Report]:
+        if not filing.url or filing.url.lower().endswith((".pdf", ".paper")):
+            raise NotCovered(f"The {filing.form} of {filing.filed} is not HTML. Download it and add it to the library.")
+        return self._document(filing.url, filing, as_of, lambda b: reports.HtmlReport(reports.decoded(b), filing.form))
+
+    def release(self, symbol: str, filing: Filing, as_of: AsOf) -> Sourced[Report]:
+        cik = self._sec.cik(symbol, as_of)
+        found = self._submission(cik, filing, as_of, reports.release)
+        name, exhibit = found.value
+        return Sourced(exhibit, found.origin.model_copy(update={"url": filing_url(cik, filing.accession, name)}))
+
+    def insider_trades(self, symbol: str, as_of: AsOf, *, days: int) -> Sourced[list[InsiderTrade]]:
+        cik = self._sec.cik(symbol, as_of)
+        listed = self._public(cik, symbol, ("4", "4/A"), as_of, days)
+        forms = [filing for filing in listed.value if filing.form == "4"]
+
+        def read(index: int) -> list[InsiderTrade]:
+            filing = forms[index]
+            found = self._submission(cik, filing, as_of, partial(form4.parse, filed=filing.filed))
+            issuer, trades = found.value  # A company also files as the owner of other companies' shares.
+            cites = dict.fromkeys(("shares", "price", "value", "shares_after"), cited(found.origin, filing, "Form 4"))
+            return [trade.model_copy(update={"cites": cites}) for trade in trades if issuer == cik]
+
+        wanted = range(min(len(forms), MAX_FORMS))
+        found, gaps = gather(read, wanted[:3])
+        if gaps and not found:  # The rest would fail too, slowly.
+            raise gaps[0]
+        more, more_gaps = gather(read, wanted[3:])
+        notes = []
+        if failed := gaps | more_gaps:
+            notes.append(f"{len(failed)} of {len(wanted)} forms are left out. {next(iter(failed.values()))}")
+        if len(forms) > MAX_FORMS:
+            notes.append(f"Only the latest {MAX_FORMS} forms were read, back to {forms[MAX_FORMS - 1].filed}.")
+        if amended := len(listed.value) - len(forms):
+            notes.append(f"Amendments (Form 4/A) are not applied: {amended} in this period.")
+        return listed.holding([trade for trades in (found | more).values() for trade in trades], *notes)
+
+    def manager_reports(self, manager: str | None, as_of: AsOf) -> Sourced[list[ManagerReport]]:
+        cik = form13f.manager_cik(manager)
+        listed = self._public(cik, f"CIK {cik}", ("13F-HR", "13F-HR/A"), as_of, 730)
+        name = self._sec.submissions_of(cik, f"CIK {cik}", as_of).value.name or f"CIK {cik}"
+        periods = sorted({f.period for f in listed.value if f.period and f.form == "13F-HR"}, reverse=True)[:2]
+        if not periods:
+            raise NotCovered(f"{name} filed no 13F holdings in the two years to {as_of.day}.")
+
+        def quarter(period: date) -> ManagerReport:
+            stakes: list[Stake] = []
+            read = []
+            for filing in (f for f in listed.value if f.period == period):  # newest first, back to a whole report
+                found = self._submission(cik, filing, as_of, partial(form13f.parse, period=period))
+                stakes += found.value.stakes
+                read.append(ManagerReport(name, period, filing.filed, (), cited(found.origin, filing)))
+                if not found.value.adds:
+                    break
+            return replace(read[0], stakes=stakes)
+
+        return listed.holding([quarter(period) for period in periods])
