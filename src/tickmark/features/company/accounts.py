@@ -14,7 +14,8 @@ from tickmark.sources.sec.tags import FLOWS
 from tickmark.sources.statements import Statement
 
 _FINANCIAL = re.compile(
-    r"\bbank|savings institution|insurance(?! (brokers|agents))|capital markets|mortgage|health ?care plans|service plans",
+    r"\bbank|savings institution|insurance(?! (brokers|agents))|capital markets|mortgage"
+    r"|health ?care plans|service plans",
     re.IGNORECASE,
 )
 

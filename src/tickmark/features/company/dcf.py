@@ -127,7 +127,8 @@ def _inputs(
         ),
         "terminal_growth": calculated("an assumption: about long-run inflation"),
         "discount_rate": calculated(
-            f"{1 - geared:.1%} equity at an assumed {COST_OF_EQUITY:.1%} + {geared:.1%} debt at {borrowing:.1%} before tax"
+            f"{1 - geared:.1%} equity at an assumed {COST_OF_EQUITY:.1%} + {geared:.1%} debt at {borrowing:.1%}"
+            " before tax"
         ),
     }
     absent = {"stock compensation": row.stock_compensation, "debt": debt} | (
@@ -163,7 +164,7 @@ def discounted(market: Market, symbol: str, years: int, **assumptions: float | N
     found = accounts.trailing(market, symbol)
     if accounts.is_financial(market, symbol, found.value[0]):
         raise NotCovered(
-            f"{symbol} is a bank or an insurer, so a DCF does not apply: its debt and float are the stock of its trade, "
+            f"{symbol} is a bank or an insurer, so a DCF does not apply: its debt and float are its raw material, "
             "and its cash flow says little of what owners can take out. Compare price to book with return on equity."
         )
     prices = accounts.listing(market, symbol, found.value[0], recent=True)
@@ -173,8 +174,8 @@ def discounted(market: Market, symbol: str, years: int, **assumptions: float | N
     inputs = inputs.model_copy(update=given | {"cites": inputs.cites | dict.fromkeys(given, GIVEN)})
     if inputs.cash_flow <= 0:
         raise NotCovered(
-            f"{symbol}'s free cash flow to the firm, after stock compensation, was negative in the year to {inputs.end}, "
-            "so growing it gives no value. Give a normal year's cash flow to start from."
+            f"{symbol}'s free cash flow to the firm, after stock compensation, was negative in the year to "
+            f"{inputs.end}, so growing it gives no value. Give a normal year's cash flow to start from."
         )
     base = Forecast(inputs.cash_flow, inputs.growth, inputs.terminal_growth, inputs.discount_rate, years)
     firm = base.value()

@@ -100,14 +100,15 @@ SCREENS = {
         "Growth in diluted shares": (lambda n, p, _: n.diluted_shares / p.diluted_shares - 1, _not_above),
         "Change in gross margin": (_across(_change, lambda y: y.gross_profit / y.revenue), _above),
         "Change in asset turnover": (lambda n, p, o: n.revenue / p.total_assets - p.revenue / o.total_assets, _above),
-    }, 0, lambda f: "Strong (8 or 9 of 9)" if f >= 8 else "Weak (2 or fewer of 9)" if f <= 2 else "Middling (3 to 7 of 9)"),
+    }, 0, lambda f: "Strong (8 or 9 of 9)" if f >= 8 else "Weak (0 to 2 of 9)" if f <= 2 else "Middling (3 to 7 of 9)"),
     "Altman Z": Screen({
-        "Working capital ÷ assets": (lambda n, *_: (n.current_assets - n.current_liabilities) / n.total_assets, _times(1.2)),
+        "Working capital ÷ assets":
+            (lambda n, *_: (n.current_assets - n.current_liabilities) / n.total_assets, _times(1.2)),
         "Retained earnings ÷ assets": (lambda n, *_: n.retained_earnings / n.total_assets, _times(1.4)),
         "Operating income ÷ assets": (lambda n, *_: n.operating_income / n.total_assets, _times(3.3)),
         "Market cap ÷ liabilities": (lambda n, *_: n.price * n.diluted_shares / n.total_liabilities, _times(0.6)),
         "Revenue ÷ assets": (lambda n, *_: n.revenue / n.total_assets, _times(1.0)),
-    }, 0, lambda z: "Safe zone (above 2.99)" if z > 2.99 else "Distress zone (below 1.81)" if z < 1.81 else "Grey zone"),
+    }, 0, lambda z: "Safe (above 2.99)" if z > 2.99 else "Distress (below 1.81)" if z < 1.81 else "Grey zone"),
     "Beneish M": Screen({
         "Receivables index (DSRI)": (_across(_index, lambda y: y.receivables / y.revenue), _times(0.920)),
         "Gross margin index (GMI)": (_across(_index, lambda y: y.revenue / y.gross_profit), _times(0.528)),
@@ -116,11 +117,12 @@ SCREENS = {
         "Depreciation index (DEPI)":
             (_across(_index, lambda y: (y.depreciation + y.property_and_equipment) / y.depreciation), _times(0.115)),
         "Overheads index (SGAI)": (_across(_index, lambda y: y.selling_general_admin / y.revenue), _times(-0.172)),
-        "Accruals ÷ assets (TATA)": (lambda n, *_: (n.net_income - n.operating_cash_flow) / n.total_assets, _times(4.679)),
+        "Accruals ÷ assets (TATA)":
+            (lambda n, *_: (n.net_income - n.operating_cash_flow) / n.total_assets, _times(4.679)),
         "Leverage index (LVGI)": (
             _across(_index, lambda y: (y.current_liabilities + y.reported("long_term_debt")) / y.total_assets),
             _times(-0.327)),
-    }, -4.84, lambda m: "Flagged (above −1.78), as fast growth alone can be" if m > -1.78 else "Not flagged (−1.78 or below)"),
+    }, -4.84, lambda m: "Flagged (above −1.78); fast growth can do this" if m > -1.78 else "Not flagged"),
 }
 # fmt: on
 

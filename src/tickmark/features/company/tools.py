@@ -178,7 +178,7 @@ def discounted_cash_flow(
     years: Years = 10,
     cash_flow: CashFlow | None = None,
 ) -> dcf.Dcf:
-    """Value per share, with its inputs and sensitivity. Rates are fractions; what is left out comes from the filings."""
+    """Value per share, with its inputs and sensitivity. Rates are fractions. Defaults come from the filings."""
     given = {"growth": growth, "discount_rate": discount_rate, "terminal_growth": terminal_growth}
     return dcf.discounted(ctx.market, symbol, years, cash_flow=cash_flow, **given)
 

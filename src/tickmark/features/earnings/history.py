@@ -57,7 +57,8 @@ def _with_surprise(quarter: Quarter, past: Surprise) -> None:
 
 
 def earnings_history(market: Market, symbol: str, count: int) -> EarningsHistory:
-    rows, notes, origins, gaps = [], [], [], []
+    rows, origins, gaps = [], [], []
+    notes: list[str] = []
     try:
         filed = market.statements(symbol, "quarterly")
         origins.append(filed.origin)

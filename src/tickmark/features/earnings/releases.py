@@ -14,7 +14,8 @@ from tickmark.sources.models import Filing, Sourced
 
 _HEADING = re.compile(r"(?!.*\breconcil).{0,60}\b(outlook|guidance|targets|expectations)\b[^.]{0,50}", re.IGNORECASE)
 _FORWARD = re.compile(
-    r"\b(expects?|expected to|expecting|anticipates?|guidance|outlook|forecasts?|projects|projected|targets|targeting)\b",
+    r"\b(expects?|expected to|expecting|anticipates?|guidance|outlook|forecasts?|projects|projected"
+    r"|targets|targeting)\b",
     re.I,
 )
 _FIGURE = re.compile(r"[$€£]\s?\d|\d\s?(%|percent|[mb]illion)|(single|double)[- ]digit", re.IGNORECASE)

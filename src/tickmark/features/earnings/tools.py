@@ -12,6 +12,7 @@ from tickmark.core.errors import BadInput
 from tickmark.core.results import Table
 from tickmark.core.symbols import Symbol
 from tickmark.features.earnings import ahead, history, releases
+from tickmark.features.portfolio.service import held
 from tickmark.features.watchlists.service import watched
 
 catalogue = Catalogue()
@@ -44,7 +45,9 @@ def earnings_calendar(
     start = start or ctx.as_of.day
     if start > ctx.as_of.days_ago(-730):
         raise BadInput(f"No company has announced a date as late as {start}.")
-    return ahead.calendar(ctx.market, symbols or watched(ctx), start, start + dt.timedelta(days=days - 1))
+    return ahead.calendar(
+        ctx.market, symbols or [*dict.fromkeys([*held(ctx), *watched(ctx)])], start, start + dt.timedelta(days=days - 1)
+    )
 
 
 @catalogue.reads(

@@ -20,7 +20,7 @@ _NOTE = """# Wickerby Stores: store visits (fictional)
 Visited six stores over two weekends. Four had clearance racks at the entrance, and shelves in home goods were full: \
 inventory looks heavy for the season. Managers said that staff hours were cut.
 
-The case for owning it rests on the property. The case against is the debt, and leases that run longer than the brand may."""
+The case for owning it rests on the property. The case against is the debt, and the long leases."""
 
 
 def seed(ctx: Context) -> None:

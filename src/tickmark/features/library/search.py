@@ -1,5 +1,6 @@
 """Hybrid search: full text and embeddings find pages, a reranker reads the best, and statements answer for figures."""
 
+import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -9,12 +10,14 @@ import sqlalchemy as sa
 from tickmark.agent.workspace import Workspace
 from tickmark.features.library import fulltext
 from tickmark.features.library.indexer import Indexer
-from tickmark.features.library.models import WIDTH, Embedder, Models
+from tickmark.features.library.models import WIDTH, Embedder, Models, Reranker
 from tickmark.features.library.passages import best_span, without_figures
 from tickmark.features.library.question import Question, understand, words_of
 from tickmark.features.library.tables import Document, Page
 
-RERANKED = 12
+RERANKED, RERANK_SECONDS = 10, 1.0
+MEANING, READING = 0.6, 0.6
+"""The weights of the embeddings and of the reranker, where full text has 1."""
 UNRELATED = 0.25
 """A cosine below this is chance. A page needs more, or one of the question's words, to be a result."""
 Scores = dict[int, float]
@@ -49,6 +52,15 @@ def _by_meaning(workspace: Workspace, embedder: Embedder, question: Question, do
     return {page: score for page, score in scores.items() if score > UNRELATED}
 
 
+def _reranked(reranker: Reranker, question: str, passages: Mapping[int, str]) -> Scores:
+    """On a slow machine it reads only the first few."""
+    asked, until, read = " ".join(question.split()[:40]), time.monotonic() + RERANK_SECONDS, {}
+    for page, passage in passages.items():
+        if time.monotonic() < until:
+            read[page] = reranker.score(asked, without_figures(passage))
+    return _by_rank(read)
+
+
 def _named(question: Question, documents: Sequence[Document]) -> dict[str, float]:
     """How well each document's title and symbol fit the question, from 0.5 to 1."""
     asked = set(words_of(question.gist))
@@ -65,35 +77,32 @@ def search(workspace: Workspace, text: str, documents: Sequence[Document], limit
     if not pages or not question.phrases:
         return [], []
     matched, worth = fulltext.match(workspace.database, question.phrases, pages)
-    rankings, notes = [_by_rank(matched)], []
+    literal, similar, notes = _by_rank(matched), {}, []
     if models := workspace.service(Models).get():
-        rankings.append(_by_rank(_by_meaning(workspace, models[0], question, list(by_id))))
+        similar = _by_rank(_by_meaning(workspace, models[0], question, list(by_id)))
     else:
         workspace.service(Indexer).request(by_id)
         notes.append(f"Searched by full text alone. {workspace.service(Models).problem}")
     fit = _named(question, documents)
     scores = {
-        page: fit[row.document] * sum(ranking.get(page, 0) for ranking in rankings) / len(rankings)
-        for page, row in pages.items()
-        if any(page in ranking for ranking in rankings)
-    }
-    relevance = {pages[page].document: scores[page] for page in sorted(scores, key=scores.__getitem__)}
-    # A statement shares few words with a question about it, so it takes its standing from its document's best page.
-    statements = {
-        page: 1.6 * question.statements[row.statement] * relevance.get(row.document, 0.1)
-        for page, row in pages.items()
-        if row.statement in question.statements
+        page: fit[pages[page].document] * (literal.get(page, 0) + MEANING * similar.get(page, 0))
+        for page in literal | similar
     }
     found = list(_by_rank(scores))[: max(limit, RERANKED)]
+    statements = {
+        p: question.statements[row.statement] for p, row in pages.items() if row.statement in question.statements
+    }
     with workspace.database.session() as session:
         texts = dict(session.execute(sa.select(Page.id, Page.text).where(Page.id.in_([*found, *statements]))).all())
     spans = {page: best_span(texts[page], worth) for page in texts}
     if models and len(found) > 1:
-        asked = " ".join(text.split()[:40])
-        read = {p: models[1].score(asked, without_figures(texts[p][slice(*spans[p])])) for p in found[:RERANKED]}
-        for page, standing in _by_rank(read).items():
-            scores[page] *= 0.6 + 0.8 * standing
-    final = {page: scores.get(page, 0) + statements.get(page, 0) for page in texts}
+        for page, standing in _reranked(
+            models[1], text, {p: texts[p][slice(*spans[p])] for p in found[:RERANKED]}
+        ).items():
+            scores[page] *= 1 + READING * standing
+    # A statement shares few words with a question about it, so it takes its standing from its document's best page.
+    best = {pages[page].document: scores[page] for page in sorted(scores, key=scores.__getitem__)}
+    final = {p: scores.get(p, 0) + 1.7 * statements.get(p, 0) * best.get(pages[p].document, 0.1) for p in texts}
     return [
         Match(by_id[pages[page].document], pages[page].number, texts[page][slice(*spans[page])], *spans[page])
         for page in list(_by_rank(final))[:limit]

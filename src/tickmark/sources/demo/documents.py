@@ -12,13 +12,13 @@ from tickmark.sources.statements import Statement, completed
 _RISKS = (
     "Demand for {product} is cyclical. A downturn in our customers' budgets could reduce our revenue and margins.",
     "We face intense competition. Rivals with greater resources may cut prices on {product} to win market share.",
-    "We depend on a small number of suppliers. An interruption at any of them could delay shipments for several months.",
+    "We depend on a small number of suppliers. An interruption at any of them could delay shipments for months.",
     "A breach of our systems could expose confidential data, interrupt operations and lead to litigation.",
     "We may fail to hire and keep skilled employees, particularly in engineering and sales.",
-    "New tariffs or export controls could close some markets to our {product}, and we may be unable to replace the sales.",
+    "New tariffs or export controls could close some markets to our {product}, and we may not replace those sales.",
     "Changes in exchange rates affect our reported results, and our hedges cover only a part of that exposure.",
     "Our credit agreement limits further borrowing. Breaking its covenants could make our debt due at once.",
-    "Regulators have asked for information on our pricing practices. The inquiry could result in fines or changes to them.",
+    "Regulators have asked for information on our pricing practices. The inquiry could result in fines.",
 )
 _PARTS: dict[Breakdown, tuple[str, ...]] = {
     "segment": ("Core products", "Services", "New ventures"),
@@ -112,7 +112,7 @@ def periodic(symbol: str, end: date) -> DemoReport:
         f"{'could harm' if end.year % 2 else 'would materially and adversely affect'} our results."
     )
     business = [f"{company.name} is a fictional seller of {company.product}. It reports three segments."]
-    discussion, tables = _results(periods[0], (periods[1:] or [None])[0]), _tables(periods)
+    discussion, tables = _results(periods[0], next(iter(periods[1:]), None)), _tables(periods)
     items = {
         "1" if annual else "": ["Business", *business],
         "1A" if annual else "II-1A": ["Risk Factors", *risks],
@@ -136,9 +136,9 @@ def release(symbol: str, end: date) -> DemoReport:
     guided = (periods[0].revenue or 0) * (1 + company.growth) ** 0.25
     lines = [
         f"{company.name} (fictional) reports results for the quarter ended {end}",
-        *_results(periods[0], (periods[1:] or [None])[0]),
+        *_results(periods[0], next(iter(periods[1:]), None)),
         "Outlook",
-        f"For the next quarter, the company expects revenue of {_millions(guided * 0.98)} to {_millions(guided * 1.02)}.",
+        f"For the next quarter, we expect revenue of {_millions(guided * 0.98)} to {_millions(guided * 1.02)}.",
         f"Gross margin is expected to be about {company.gross_margin:.0%}.",
     ]
     return DemoReport(pages=["\n".join(lines), _tables(periods[:2])[0]])

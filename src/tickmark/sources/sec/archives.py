@@ -27,7 +27,7 @@ class SecArchives:
         self._sec = sec
 
     def _document(self, url: str, filing: Filing, as_of: AsOf, parse: Callable[[bytes], T]) -> Sourced[T]:
-        what = f"the {filing.form} of {filing.filed}"
+        what = f"the Form {filing.form} of {filing.filed}"
         try:
             return self._sec.fetch(url, what, as_of, Dating.TIMELESS, FOREVER, parse)
         except NotCovered:

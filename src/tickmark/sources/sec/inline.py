@@ -69,7 +69,9 @@ def tagged(html: str) -> list[Tagged]:
 
 def _label(member: str) -> str:
     words = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z])", " ", re.sub("(Segments?)?Member$", "", member))
-    return words.replace(" And ", " and ") or member
+    # Some tagging tools leave small words in lower case: WearablesHomeandAccessories.
+    words = re.sub(r"(?<=[a-z]{2})(?<!l|b)(?<!br)(?<![dD]em)and(?= [A-Z])", " and", words)
+    return re.sub(r" (And|Of) ", lambda word: word[0].lower(), words) or member
 
 
 def revenue(facts: list[Tagged]) -> Iterator[Slice]:

@@ -1,4 +1,4 @@
-"""A filed document. We fetch it, and edgartools only parses: its own client would pass by the gateway and rate limit."""
+"""A filed document. We fetch it, and edgartools only parses: its own client knows no gateway or shared limit."""
 
 import re
 import zlib
@@ -32,7 +32,7 @@ class HtmlReport:
         if self._form not in ("10-K", "10-Q", "20-F"):
             return []
         from edgar.documents import HTMLParser, ParserConfig
-        from edgar.documents.exceptions import ParsingError
+        from edgar.exceptions import ParsingError
 
         try:
             found = HTMLParser(ParserConfig(form=self._form)).parse(self._html).sections.values()
@@ -67,7 +67,7 @@ def decoded(body: bytes) -> str:
 
 def documents(submission: bytes) -> list[tuple[str, str, str]]:
     """The type, file name and text of each document in a whole submission."""
-    from edgar.sgml import FilingSGML
+    from edgar.sgml.sgml_common import FilingSGML
 
     if b"<DOCUMENT>" not in submission:
         raise ValueError("not a submission")

@@ -61,7 +61,7 @@ def _estimate(trend: dict[str, Any]) -> Estimate:
 def consensus(body: bytes) -> Consensus:
     modules = json.loads(body)
     listed_in = _raw(modules, "price", "currency")
-    latest = next(iter(_raw(modules, "recommendationTrend", "trend") or []), {})
+    latest: Any = next(iter(_raw(modules, "recommendationTrend", "trend") or []), {})
     return Consensus(
         targets={
             name: _whole(_raw(modules, "financialData", f"target{name.title()}Price"), listed_in)
