@@ -23,7 +23,7 @@ COST_OF_EQUITY, COST_OF_DEBT, TAX_RATE, TERMINAL_GROWTH = 0.095, 0.05, 0.21, 0.0
 GIVEN = Origin(source="Your assumption", kind="user")
 
 
-class Inputs(Row):
+class DcfInputs(Row):
     end: dt.date = Field(title="Twelve months to")
     operating_cash_flow: Money
     capital_expenditure: Money
@@ -41,14 +41,14 @@ class Inputs(Row):
     discount_rate: Fraction
 
 
-class Year(Row):
+class DcfYear(Row):
     year: int
     growth: Fraction
     cash_flow: Money
     present_value: Money
 
 
-class Case(Row):
+class DcfCase(Row):
     discount_rate: Fraction
     terminal_growth: Fraction
     value_per_share: Price | None
@@ -58,7 +58,7 @@ class Valued(Result):
     date: dt.date
     price: Price
     implied_growth: Fraction | None = Field(title="Growth that the price implies")
-    inputs: list[Inputs]
+    inputs: list[DcfInputs]
 
 
 class Dcf(Valued):
@@ -67,8 +67,8 @@ class Dcf(Valued):
     enterprise_value: Money
     equity_value: Money
     terminal_share: Fraction = Field(title="Terminal value's share")
-    forecast: list[Year]
-    sensitivity: list[Case]
+    forecast: list[DcfYear]
+    sensitivity: list[DcfCase]
 
 
 def _past_growth(rows: Sequence[Statement]) -> tuple[float | None, str]:
@@ -95,7 +95,7 @@ def _shares(market: Market, symbol: str, row: Statement, origin: Origin) -> tupl
 
 def _inputs(
     market: Market, symbol: str, rows: list[Statement], origin: Origin, price: float
-) -> tuple[Inputs, list[str]]:
+) -> tuple[DcfInputs, list[str]]:
     row, extras = rows[0], accounts.Supplements(market, symbol)
     extra, cash = extras[row], accounts.liquid_assets(row, extras[row])
     if row.operating_cash_flow is None or row.capital_expenditure is None or cash is None:
@@ -139,7 +139,7 @@ def _inputs(
     ]
     if not row.diluted_shares:
         notes.append(f"No diluted count is reported. These are the {counted.detail}.")
-    return Inputs(
+    return DcfInputs(
         end=row.end,
         operating_cash_flow=row.operating_cash_flow,
         capital_expenditure=row.capital_expenditure,
@@ -182,10 +182,10 @@ def discounted(market: Market, symbol: str, years: int, **assumptions: float | N
     if firm < inputs.net_debt:
         notes.append("On these assumptions the firm is worth less than its net debt.")
 
-    def case(rate: float, terminal: float) -> Case:
+    def case(rate: float, terminal: float) -> DcfCase:
         value = replace(base, discount_rate=rate, terminal_growth=terminal).value() if terminal < rate - 1e-4 else None
         per_share = value and (value - inputs.net_debt) / inputs.diluted_shares
-        return Case(discount_rate=round(rate, 6), terminal_growth=round(terminal, 6), value_per_share=per_share)
+        return DcfCase(discount_rate=round(rate, 6), terminal_growth=round(terminal, 6), value_per_share=per_share)
 
     per_share, steps = (firm - inputs.net_debt) / inputs.diluted_shares, range(-2, 3)
     method = calculated(f"({years} years of cash flow + terminal value, discounted − net debt) ÷ diluted shares")
@@ -204,6 +204,6 @@ def discounted(market: Market, symbol: str, years: int, **assumptions: float | N
         terminal_share=base.terminal_value() / firm,
         implied_growth=base.growth_for(price * inputs.diluted_shares + inputs.net_debt),
         inputs=[inputs],
-        forecast=[Year(year=n, growth=g, cash_flow=f, present_value=p) for n, (g, f, p) in enumerate(base.flows(), 1)],
+        forecast=[DcfYear(year=n, growth=g, cash_flow=f, present_value=p) for n, (g, f, p) in enumerate(base.flows(), 1)],
         sensitivity=[case(base.discount_rate + r / 100, base.terminal_growth + t / 200) for r in steps for t in steps],
     )

@@ -10,7 +10,7 @@ from tickmark.finance.returns import growth
 from tickmark.sources.market import Market
 
 
-class Dividend(Row):
+class DividendPayment(Row):
     date: dt.date = Field(title="Ex-date")
     dividend: Price
 
@@ -27,7 +27,7 @@ class DividendHistory(Result):
     trailing_dividends: Price = Field(title="Paid in the last year")
     dividend_yield: Fraction
     years: list[DividendYear]
-    rows: list[Dividend]
+    rows: list[DividendPayment]
 
 
 def dividend_history(market: Market, symbol: str, years: int) -> DividendHistory:
@@ -58,5 +58,5 @@ def dividend_history(market: Market, symbol: str, years: int) -> DividendHistory
             for year, sum_ in reversed(totals.items())
             if year >= since
         ],
-        rows=[Dividend(date=day, dividend=amount) for day, amount in reversed(paid.items()) if day.year >= since],
+        rows=[DividendPayment(date=day, dividend=amount) for day, amount in reversed(paid.items()) if day.year >= since],
     )

@@ -34,7 +34,7 @@ class Multiples(Row):
     ev_to_ebitda: Multiple | None = Field(title="EV/EBITDA")
 
 
-class Range(Row):
+class MultipleRange(Row):
     multiple: str
     current: Multiple | None
     median: Multiple
@@ -45,7 +45,7 @@ class Range(Row):
 
 
 class ValuationHistory(Result):
-    ranges: list[Range]
+    ranges: list[MultipleRange]
     rows: list[Multiples]
 
 
@@ -81,7 +81,7 @@ def valuation_history(market: Market, symbol: str, years: int) -> ValuationHisto
             current = getattr(rows[-1], name)
             cite = accounts.calculated(f"{formula}, over {len(values)} month ends to {rows[-1].date}")
             ranges.append(
-                Range(
+                MultipleRange(
                     multiple=Multiples.model_fields[name].title or name,
                     current=current,
                     median=float(np.median(values)),

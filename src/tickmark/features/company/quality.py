@@ -14,13 +14,13 @@ from tickmark.sources.market import Market
 from tickmark.sources.statements import Statement
 
 
-class Score(Row):
+class QualityScore(Row):
     score: str
     value: Number | None
     reading: str
 
 
-class Input(Row):
+class ScoreInput(Row):
     score: str
     input: str
     value: Number | None
@@ -29,8 +29,8 @@ class Input(Row):
 
 class QualityScores(Result):
     end: dt.date
-    scores: list[Score]
-    inputs: list[Input]
+    scores: list[QualityScore]
+    inputs: list[ScoreInput]
 
 
 class Missing(Exception):
@@ -127,7 +127,7 @@ SCREENS = {
 # fmt: on
 
 
-def score(name: str, now: Figures, last: Figures, older: Figures) -> tuple[Score, list[Input]]:
+def score(name: str, now: Figures, last: Figures, older: Figures) -> tuple[QualityScore, list[ScoreInput]]:
     """With any input missing there is no score: a part of one would read as a poor one."""
     screen, inputs, gaps = SCREENS[name], [], []
     for label, (formula, weigh) in screen.terms.items():
@@ -137,13 +137,13 @@ def score(name: str, now: Figures, last: Figures, older: Figures) -> tuple[Score
         except (Missing, ZeroDivisionError) as gap:
             gaps.append(str(gap) if isinstance(gap, Missing) else f"a base for {label}")
         inputs.append(
-            Input(score=name, input=label, value=value, contribution=None if value is None else float(weigh(value)))
+            ScoreInput(score=name, input=label, value=value, contribution=None if value is None else float(weigh(value)))
         )
     if gaps:
-        return Score(score=name, value=None, reading=f"Not scored. Missing: {', '.join(dict.fromkeys(gaps))}"), inputs
+        return QualityScore(score=name, value=None, reading=f"Not scored. Missing: {', '.join(dict.fromkeys(gaps))}"), inputs
     value = screen.constant + sum(item.contribution or 0 for item in inputs)
     formula_used = calculated("the sum of the contributions" + (f" − {-screen.constant}" if screen.constant else ""))
-    return Score(score=name, value=value, reading=screen.reading(value), cites={"value": formula_used}), inputs
+    return QualityScore(score=name, value=value, reading=screen.reading(value), cites={"value": formula_used}), inputs
 
 
 def quality_scores(market: Market, symbol: str) -> QualityScores:
@@ -154,7 +154,7 @@ def quality_scores(market: Market, symbol: str) -> QualityScores:
     )
     if accounts.is_financial(market, symbol, latest):
         reason = "Does not apply: it was built on companies other than banks and insurers"
-        result.scores = [Score(score=name, value=None, reading=reason) for name in SCREENS]
+        result.scores = [QualityScore(score=name, value=None, reading=reason) for name in SCREENS]
         return result
     price = None
     with suppress(NoData):

@@ -18,7 +18,7 @@ from tickmark.sources.opinions import Opinions
 T = TypeVar("T")
 
 
-class Report(Row):
+class DueReport(Row):
     date: dt.date
     symbol: str
     name: str | None
@@ -43,7 +43,7 @@ class EarningsPreview(Result):
     compared: Count | None = Field(None, title="Quarters with an estimate")
 
 
-def _own_dates(market: Market, symbol: str, start: dt.date, end: dt.date) -> tuple[list[Report], NoData | None]:
+def _own_dates(market: Market, symbol: str, start: dt.date, end: dt.date) -> tuple[list[DueReport], NoData | None]:
     """Past dates come from the company's 8-Ks, and the next from the vendor."""
     instrument, rows, gap = market.instrument(symbol).value, [], None
     if instrument.asset_type != "stock":
@@ -52,7 +52,7 @@ def _own_dates(market: Market, symbol: str, start: dt.date, end: dt.date) -> tup
         with suppress(NotCovered):
             listed = releases(market, symbol, (market.as_of.day - start).days // 92)
             rows += [
-                Report(
+                DueReport(
                     date=f.filed,
                     symbol=symbol,
                     name=instrument.name,
@@ -65,13 +65,13 @@ def _own_dates(market: Market, symbol: str, start: dt.date, end: dt.date) -> tup
     if end >= market.as_of.day:
         try:
             if (day := market.upcoming(symbol).value.earnings) and day >= market.as_of.day:
-                rows.append(Report(date=day, symbol=symbol, name=instrument.name, mine=True, reported=False))
+                rows.append(DueReport(date=day, symbol=symbol, name=instrument.name, mine=True, reported=False))
         except NoData as reason:
             gap = reason
     return [row for row in rows[::-1] if start <= row.date <= end], gap
 
 
-def calendar(market: Market, mine: Sequence[str], start: dt.date, end: dt.date) -> Table[Report]:
+def calendar(market: Market, mine: Sequence[str], start: dt.date, end: dt.date) -> Table[DueReport]:
     found, failed = gather(lambda symbol: _own_dates(market, symbol, start, end), mine)
     rows = {(row.symbol, row.date): row for own, _ in found.values() for row in own}
     gaps = failed | {symbol: gap for symbol, (_, gap) in found.items() if gap}
@@ -81,7 +81,7 @@ def calendar(market: Market, mine: Sequence[str], start: dt.date, end: dt.date) 
         wide = market.chains.ask(Opinions, "reporting", lambda v: v.reporting(start, end, market.as_of))
         origins.append(wide.origin)
         for due in (due for due in wide.value if start <= due.date <= end):
-            fresh = Report(
+            fresh = DueReport(
                 date=due.date,
                 symbol=due.symbol,
                 name=due.name,

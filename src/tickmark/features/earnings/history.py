@@ -16,7 +16,7 @@ from tickmark.sources.market import Market
 from tickmark.sources.opinions import Opinions, Surprise
 
 
-class Quarter(Row):
+class ReportedQuarter(Row):
     end: dt.date = Field(title="Quarter to")
     currency: str | None
     revenue: Money | None = None
@@ -30,7 +30,7 @@ class Quarter(Row):
 class EarningsHistory(Result):
     beats: Count | None
     compared: Count = Field(title="Quarters with an estimate")
-    rows: list[Quarter]
+    rows: list[ReportedQuarter]
 
 
 class Reaction(Row):
@@ -50,7 +50,7 @@ class EarningsReaction(Result):
     rows: list[Reaction]
 
 
-def _with_surprise(quarter: Quarter, past: Surprise) -> None:
+def _with_surprise(quarter: ReportedQuarter, past: Surprise) -> None:
     quarter.eps_actual, quarter.eps_estimate = past.actual, past.estimate
     if past.actual is not None and past.estimate:  # Over the estimate's size, so that a smaller loss is a beat.
         quarter.surprise = (past.actual - past.estimate) / abs(past.estimate)
@@ -65,7 +65,7 @@ def earnings_history(market: Market, symbol: str, count: int) -> EarningsHistory
         for row in filed.value[:count]:
             before = next((other.revenue for other in filed.value if 350 <= (row.end - other.end).days <= 380), None)
             cites = {line: row.cites.get(line, filed.origin) for line in ("revenue", "eps_diluted")}
-            rows.append(Quarter(**dict(row) | {"cites": cites}, revenue_growth=growth(row.revenue, before)))
+            rows.append(ReportedQuarter(**dict(row) | {"cites": cites}, revenue_growth=growth(row.revenue, before)))
     except NoData as gap:
         gaps.append(gap)
     try:
@@ -76,7 +76,7 @@ def earnings_history(market: Market, symbol: str, count: int) -> EarningsHistory
             # The vendor rounds a quarter's end to the month's. A release also comes weeks before its 10-Q.
             same = (q for q in rows if abs((q.end - past.end).days) < 25 and past.currency in (None, q.currency))
             if not (quarter := next(same, None)):
-                rows.append(quarter := Quarter(end=past.end, currency=past.currency))
+                rows.append(quarter := ReportedQuarter(end=past.end, currency=past.currency))
             _with_surprise(quarter, past)
             quarter.cites |= dict.fromkeys(("eps_actual", "eps_estimate", "surprise"), expected.origin)
     except NoData as gap:

@@ -40,7 +40,7 @@ def earnings_calendar(
     start: Day | None = None,
     days: Annotated[int, Field(ge=1, le=120)] = 14,
     symbols: Annotated[list[Symbol], Field(max_length=100)] | None = None,
-) -> Table[ahead.Report]:
+) -> Table[ahead.DueReport]:
     """Who reports from `start` (default today): the user's names or `symbols` first, then the largest companies."""
     start = start or ctx.as_of.day
     if start > ctx.as_of.days_ago(-730):

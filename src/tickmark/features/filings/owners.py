@@ -29,7 +29,7 @@ class Holders(Result):
     rows: list[Holder]
 
 
-class Holding(Row):
+class ManagerPosition(Row):
     issuer: str
     symbol: str | None
     option: str | None
@@ -47,7 +47,7 @@ class ManagerHoldings(Result):
     filed: dt.date
     total_value: Money
     positions: Count
-    rows: list[Holding]
+    rows: list[ManagerPosition]
 
 
 def insider_trades(market: Market, symbol: str, days: int, open_market_only: bool) -> InsiderTrades:
@@ -114,7 +114,7 @@ def manager_holdings(market: Market, manager: str | None, limit: int) -> Manager
     for key, stake in [*largest, *((key, replace(gone, shares=0, value=0)) for key, gone in exits)]:
         had = before[key].shares if key in before else 0
         rows.append(
-            Holding(
+            ManagerPosition(
                 issuer=stake.issuer,
                 symbol=stake.symbol,
                 option=stake.option,

@@ -15,7 +15,7 @@ PART = 40_000
 """Characters returned at once."""
 
 
-class Item(Row):
+class FilingItem(Row):
     item: str
     heading: str
 
@@ -28,10 +28,10 @@ class FilingText(Result):
     part: int
     parts: int
     text: str
-    contents: list[Item]
+    contents: list[FilingItem]
 
 
-class Change(Row):
+class RedlineChange(Row):
     change: redline.Kind
     words: Count
     text: str
@@ -44,7 +44,7 @@ class FilingChanges(Result):
     removed: Count = Field(title="Paragraphs removed")
     changed: Count = Field(title="Paragraphs changed")
     unchanged: Count = Field(title="Paragraphs unchanged")
-    rows: list[Change]
+    rows: list[RedlineChange]
 
 
 def read(market: Market, symbol: str, form: str, accession: str | None, section: str | None, part: int) -> FilingText:
@@ -70,7 +70,7 @@ def read(market: Market, symbol: str, form: str, accession: str | None, section:
         part=part,
         parts=len(parts),
         text=parts[part - 1],
-        contents=[Item(item=s.key, heading=heading(s)) for s in sections],
+        contents=[FilingItem(item=s.key, heading=heading(s)) for s in sections],
     )
 
 
@@ -100,7 +100,7 @@ def changes(market: Market, symbol: str, form: str, accession: str | None, secti
         changed=kinds.count("changed"),
         unchanged=unchanged,
         rows=[
-            Change(
+            RedlineChange(
                 change=c.kind, words=c.words, text=c.text, cites={"text": (old if c.kind == "removed" else new).origin}
             )
             for c in found[:limit]

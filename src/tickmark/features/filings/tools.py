@@ -38,7 +38,7 @@ _EVENTS = {
 }
 
 
-class Listed(Row):
+class ListedFiling(Row):
     filed: dt.date
     form: str
     period: dt.date | None
@@ -52,11 +52,11 @@ class Listed(Row):
 )
 def list_filings(
     ctx: Context, symbol: Symbol, form: str | None = None, days: Days = 730, limit: Limit = 40
-) -> Table[Listed]:
+) -> Table[ListedFiling]:
     """SEC filings, newest first. Insiders' forms are listed only if `form` asks for them."""
     found = ctx.market.filings(symbol, days)
     rows = [
-        Listed(**dict(filing), about=", ".join(_EVENTS[i] for i in filing.items if i in _EVENTS).capitalize() or None)
+        ListedFiling(**dict(filing), about=", ".join(_EVENTS[i] for i in filing.items if i in _EVENTS).capitalize() or None)
         for filing in found.value
         for base in [filing.form.removesuffix("/A")]
         if (form.strip().upper() in (base, filing.form) if form else base not in _OWNERSHIP_FORMS)

@@ -9,18 +9,14 @@ import { Button } from "@/ui/Button";
 import { Tabs } from "@/ui/Choice";
 import { Page } from "@/ui/Layout";
 import { Failure, Loading, Notes } from "@/ui/States";
+import { tabs } from "./extensions";
 
-const TABS = {
-  overview: lazy(() => import("./tabs/Overview")),
-  financials: lazy(() => import("./tabs/Financials")),
-  news: lazy(() => import("./tabs/News")),
-};
-type Tab = keyof typeof TABS;
-const LABELS: Record<Tab, string> = { overview: "Overview", financials: "Financials", news: "News" };
+const TABS = Object.fromEntries(tabs.map(({ key, load }) => [key, lazy(load)]));
+const LABELS = Object.fromEntries(tabs.map(({ key, label }) => [key, label]));
 
 export default function CompanyPage() {
   const symbol = usePathParam("symbol").toUpperCase();
-  const [tab, setTab] = useUrlState<Tab>("tab", "overview");
+  const [tab, setTab] = useUrlState("tab", "overview");
   const go = useGo();
   const quote = useTool("get_quote", { symbol });
   const profile = useTool("company_profile", { symbol });
@@ -36,7 +32,7 @@ export default function CompanyPage() {
   }
   const about = profile.data?.data;
   const price = quote.data?.evidence[0];
-  const Shown = TABS[tab] ?? TABS.overview;
+  const Shown = TABS[tab] ?? TABS.overview!;
   return (
     <Page
       title={about?.name ?? symbol}

@@ -2,12 +2,7 @@ import { CandlestickSeries, createChart, createSeriesMarkers, HistogramSeries, L
 import { useEffect, useRef } from "react";
 import type { Bar } from "@/api/schema";
 import { colors, theme } from "@/app/theme";
-
-export interface Marker {
-  date: string;
-  text: string;
-  tone: "info" | "gain" | "loss" | "muted";
-}
+import type { Marker } from "./extensions";
 
 interface Props {
   label: string;

@@ -1,14 +1,16 @@
-import { useMemo, useState } from "react";
+import { useQueries } from "@tanstack/react-query";
+import { useState } from "react";
 import type { Bar } from "@/api/schema";
 import { useTool } from "@/api/tools";
-import { useUrlState } from "@/app/url";
+import { useAsOf, useUrlState } from "@/app/url";
 import { usePublish } from "@/copilot/state";
 import { Segmented } from "@/ui/Choice";
 import { format } from "@/ui/format";
 import { Panel } from "@/ui/Layout";
 import { SourceLink } from "@/ui/Link";
 import { Async, Empty } from "@/ui/States";
-import { PriceChart, type Marker } from "./PriceChart";
+import { markerSources } from "./extensions";
+import { PriceChart } from "./PriceChart";
 
 const RANGES = { "1M": 30, "3M": 91, "1Y": 365, "5Y": 1826, "20Y": 7305 };
 const AVERAGES = [50, 200];
@@ -20,14 +22,17 @@ export function PricePanel({ symbol, last }: { symbol: string; last: string }) {
   const days = RANGES[range] ?? 365;
   const from = daysBefore(last, days);
   const prices = useTool("price_history", { symbol, start: daysBefore(last, Math.max(days, 365) + 300) });
-  const events = useTool("company_events", { symbol, days: 1826 }).data?.data.rows;
-  const markers = useMemo(
-    () =>
-      (events ?? [])
-        .filter(({ event }) => event === "Earnings release")
-        .map(({ date }): Marker => ({ date, text: "E", tone: "info" })),
-    [events],
-  );
+  const asOf = useAsOf();
+  const { markers, legends } = useQueries({
+    queries: markerSources.map(({ legend, read }) => ({
+      queryKey: ["markers", legend, symbol, asOf],
+      queryFn: () => read(symbol, asOf),
+    })),
+    combine: (found) => ({
+      markers: found.flatMap(({ data }) => data ?? []),
+      legends: markerSources.filter((_, index) => found[index]?.data?.length).map(({ legend }) => legend),
+    }),
+  });
   usePublish({ Range: `${range}, ${from} to ${last}`, "Selected day": picked?.date });
   const options = Object.fromEntries(Object.keys(RANGES).map((key) => [key, key])) as Record<
     keyof typeof RANGES,
@@ -54,7 +59,9 @@ export function PricePanel({ symbol, last }: { symbol: string; last: string }) {
       <p className="mt-2 flex flex-wrap gap-x-4 text-xs text-muted">
         <span className="text-info">— 50-day average</span>
         <span className="text-warn">— 200-day average</span>
-        <span>E: earnings</span>
+        {legends.map((legend) => (
+          <span key={legend}>{legend}</span>
+        ))}
         <span>
           {picked ? `${picked.date}: closed at ${format(picked.close, "price")}` : "Click a day to ask about it"}
         </span>

@@ -1,13 +1,16 @@
-import type { Column, Evidence } from "@/api/schema";
+import type { Evidence } from "@/api/schema";
 import { useTool } from "@/api/tools";
 import { useUrlState } from "@/app/url";
 import { usePublish } from "@/copilot/state";
-import { Sourced } from "@/evidence/Sourced";
 import { SeriesChart } from "@/ui/Chart";
 import { Segmented } from "@/ui/Choice";
-import { DataTable } from "@/ui/DataTable";
 import { Panel } from "@/ui/Layout";
 import { Async } from "@/ui/States";
+import { ByPeriod } from "../panels/ByPeriod";
+import { Debt } from "../panels/Debt";
+import { Dividends } from "../panels/Dividends";
+import { Quality } from "../panels/Quality";
+import { Segments } from "../panels/Segments";
 
 /** Each statement's first line, and the lines that are charted. */
 const STATEMENTS = {
@@ -41,50 +44,60 @@ function Statements({ evidence, statement }: { evidence: Evidence; statement: St
           charted.map(({ key, label }) => [label, oldestFirst.map((row) => row[key] as number | null)]),
         )}
       />
-      <DataTable
-        name={evidence.title}
-        rows={lines}
-        columns={[
-          { key: "label", label: "Period ending" },
-          ...evidence.rows.map((period, row) => ({
-            key: String(period.end),
-            label: String(period.end),
-            unit: "money" as const,
-            value: (line: Column) => period[line.key],
-            render: (line: Column) => <Sourced evidence={evidence} row={row} column={line.key} />,
-          })),
-        ]}
-      />
+      <ByPeriod evidence={evidence} lines={lines} />
     </div>
   );
 }
 
+function Ratios({ symbol, period }: { symbol: string; period: "annual" | "trailing" }) {
+  const ratios = useTool("key_ratios", { symbol, period, count: period === "annual" ? 10 : 40 });
+  return (
+    <Async query={ratios}>
+      {({ evidence }) => <ByPeriod evidence={evidence[0]!} lines={evidence[0]!.columns.filter(({ unit }) => unit)} />}
+    </Async>
+  );
+}
+
 export default function Financials({ symbol }: { symbol: string }) {
-  const [period, setPeriod] = useUrlState<"annual" | "quarterly">("period", "annual");
-  const [statement, setStatement] = useUrlState<Statement>("statement", "income");
-  const statements = useTool("financial_statements", { symbol, period, count: period === "annual" ? 10 : 12 });
+  const [period, setPeriod] = useUrlState<"annual" | "quarterly" | "trailing">("period", "annual");
+  const [statement, setStatement] = useUrlState<Statement | "ratios">("statement", "income");
+  const statements = useTool("financial_statements", { symbol, period, count: period === "annual" ? 10 : 40 });
   usePublish({ Statement: `${period} ${statement}` });
   return (
-    <Panel
-      title="Financials"
-      actions={
-        <>
-          <Segmented
-            label="Statement"
-            options={{ income: "Income", balance: "Balance sheet", cash: "Cash flow" }}
-            value={statement}
-            onChange={setStatement}
-          />
-          <Segmented
-            label="Period"
-            options={{ annual: "Annual", quarterly: "Quarterly" }}
-            value={period}
-            onChange={setPeriod}
-          />
-        </>
-      }
-    >
-      <Async query={statements}>{({ evidence }) => <Statements evidence={evidence[0]!} statement={statement} />}</Async>
-    </Panel>
+    <>
+      <Panel
+        title="Financials"
+        actions={
+          <>
+            <Segmented
+              label="Statement"
+              options={{ income: "Income", balance: "Balance sheet", cash: "Cash flow", ratios: "Ratios" }}
+              value={statement}
+              onChange={setStatement}
+            />
+            <Segmented
+              label="Period"
+              options={{ annual: "Annual", quarterly: "Quarterly", trailing: "Trailing" }}
+              value={period}
+              onChange={setPeriod}
+            />
+          </>
+        }
+      >
+        {statement === "ratios" ? (
+          <Ratios symbol={symbol} period={period === "annual" ? period : "trailing"} />
+        ) : (
+          <Async query={statements}>
+            {({ evidence }) => <Statements evidence={evidence[0]!} statement={statement} />}
+          </Async>
+        )}
+      </Panel>
+      <div className="grid gap-4 @3xl:grid-cols-2">
+        <Segments symbol={symbol} />
+        <Quality symbol={symbol} />
+        <Debt symbol={symbol} />
+        <Dividends symbol={symbol} />
+      </div>
+    </>
   );
 }

@@ -1,0 +1,34 @@
+/** How other features add to the Company page. Each is found by its file name. */
+import type { ComponentType } from "react";
+
+/** features/NAME/companyTabs.ts exports a list of these. */
+export interface CompanyTab {
+  /** Its value in `?tab=`. */
+  key: string;
+  label: string;
+  order: number;
+  load: () => Promise<{ default: ComponentType<{ symbol: string }> }>;
+}
+
+export interface Marker {
+  date: string;
+  text: string;
+  tone: "info" | "gain" | "loss" | "muted";
+}
+
+/** features/NAME/chartMarkers.ts exports one of these. */
+export interface ChartMarkers {
+  /** Shown under the chart when there is a marker: "E: earnings". */
+  legend: string;
+  read: (symbol: string, asOf: string) => Promise<Marker[]>;
+}
+
+export const tabs = Object.values(
+  import.meta.glob<CompanyTab[]>("../*/companyTabs.ts", { eager: true, import: "default" }),
+)
+  .flat()
+  .sort((a, b) => a.order - b.order);
+
+export const markerSources = Object.values(
+  import.meta.glob<ChartMarkers>("../*/chartMarkers.ts", { eager: true, import: "default" }),
+);

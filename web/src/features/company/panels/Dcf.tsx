@@ -1,0 +1,169 @@
+import { keepPreviousData } from "@tanstack/react-query";
+import clsx from "clsx";
+import { useState } from "react";
+import { useTool, type ToolReply } from "@/api/tools";
+import { useUrlState } from "@/app/url";
+import { usePublish } from "@/copilot/state";
+import { Sourced, Stats } from "@/evidence/Sourced";
+import { Button } from "@/ui/Button";
+import { format } from "@/ui/format";
+import { Field, Panel } from "@/ui/Layout";
+import { Async } from "@/ui/States";
+import { useDebounced } from "@/ui/SymbolInput";
+
+const SLIDERS = [
+  { key: "growth", label: "First-year growth", min: -0.2, max: 0.8 },
+  { key: "discount_rate", label: "Discount rate", min: 0.04, max: 0.2 },
+  { key: "terminal_growth", label: "Terminal growth", min: -0.02, max: 0.05 },
+] as const;
+const FILED = [
+  "operating_cash_flow",
+  "capital_expenditure",
+  "stock_compensation",
+  "interest_after_tax",
+  "cash_flow",
+  "past_growth",
+  "debt",
+  "cash",
+  "other_claims",
+  "net_debt",
+  "diluted_shares",
+];
+type Assumptions = Partial<Record<(typeof SLIDERS)[number]["key"] | "cash_flow", number>>;
+
+/** In the URL as `growth:0.1,discount_rate:0.09`. */
+const parse = (text: string): Assumptions =>
+  Object.fromEntries(
+    text
+      .split(",")
+      .filter(Boolean)
+      .map((pair) => [pair.split(":")[0], Number(pair.split(":")[1])]),
+  );
+
+function Sensitivity({ data, evidence }: ToolReply<"discounted_cash_flow">) {
+  const cases = data.sensitivity.map((item, row) => ({ ...item, row }));
+  const rates = [...new Set(cases.map((item) => item.discount_rate))];
+  const middle = (cases.length - 1) / 2;
+  return (
+    <div className="overflow-x-auto" tabIndex={0} role="group" aria-label="Sensitivity">
+      <table className="w-full text-right whitespace-nowrap tabular-nums">
+        <caption className="pb-1 text-left text-xs text-muted">
+          Value per share by discount rate (down) and terminal growth (across). Shaded where it is above the price.
+        </caption>
+        <thead className="text-xs text-muted">
+          <tr>
+            <td />
+            {cases
+              .filter((item) => item.discount_rate === rates[0])
+              .map((item) => (
+                <th key={item.row} className="p-1.5 font-medium">
+                  {format(item.terminal_growth, "fraction")}
+                </th>
+              ))}
+          </tr>
+        </thead>
+        <tbody>
+          {rates.map((rate) => (
+            <tr key={rate} className="border-t">
+              <th className="text-left text-xs font-medium text-muted">{format(rate, "fraction")}</th>
+              {cases
+                .filter((item) => item.discount_rate === rate)
+                .map(({ row, value_per_share: value }) => (
+                  <td
+                    key={row}
+                    className={clsx(
+                      "p-1.5",
+                      value !== null && value > data.price && "bg-gain/10",
+                      row === middle && "font-semibold ring-1 ring-accent ring-inset",
+                    )}
+                  >
+                    <Sourced evidence={evidence[3]!} row={row} column="value_per_share" />
+                  </td>
+                ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}
+
+export function Dcf({ symbol }: { symbol: string }) {
+  const [saved, save] = useUrlState("dcf", "");
+  const [dragged, setDragged] = useState<Assumptions>({});
+  const own = { ...parse(saved), ...dragged };
+  const text = Object.entries(own)
+    .map(([key, value]) => `${key}:${value}`)
+    .join(",");
+  const dcf = useTool(
+    "discounted_cash_flow",
+    { symbol, ...parse(useDebounced(text, 120)) },
+    { placeholderData: keepPreviousData },
+  );
+  const defaults = useTool("discounted_cash_flow", { symbol });
+  const inputs = dcf.data?.data.inputs[0] ?? defaults.data?.data.inputs[0];
+  usePublish({ "DCF assumptions": text });
+  const commit = () => save(text);
+  const reset = () => {
+    setDragged({});
+    save("");
+  };
+  return (
+    <Panel title="Discounted cash flow" actions={text && <Button onClick={reset}>Reset to the filings</Button>}>
+      {inputs && (
+        <div className="mb-4 grid gap-x-6 gap-y-2 @xl:grid-cols-3">
+          {SLIDERS.map(({ key, label, ...range }) => (
+            <Field
+              key={key}
+              label={`${label}: ${format(own[key] ?? inputs[key], "fraction")}`}
+              hint={own[key] === undefined ? inputs.cites?.[key]?.detail : "your assumption"}
+            >
+              <input
+                type="range"
+                step={0.001}
+                {...range}
+                value={own[key] ?? inputs[key]}
+                onChange={({ target }) => setDragged({ ...dragged, [key]: target.valueAsNumber })}
+                onPointerUp={commit}
+                onKeyUp={commit}
+              />
+            </Field>
+          ))}
+        </div>
+      )}
+      {(own.cash_flow || defaults.error?.message.includes("normal year")) && (
+        <Field label="A normal year's free cash flow, in millions" className="mb-3 max-w-64">
+          <input
+            type="number"
+            min={1}
+            className="control"
+            defaultValue={own.cash_flow && own.cash_flow / 1e6}
+            onChange={({ target }) =>
+              target.valueAsNumber > 0 && setDragged({ ...dragged, cash_flow: target.valueAsNumber * 1e6 })
+            }
+            onBlur={commit}
+          />
+        </Field>
+      )}
+      <Async query={dcf}>
+        {(reply) => (
+          <div className="space-y-4">
+            <Stats
+              evidence={reply.evidence[0]}
+              shape="tiles"
+              gains={["upside"]}
+              keys={["value_per_share", "price", "upside", "implied_growth", "terminal_share"]}
+            />
+            <div className="grid gap-x-8 gap-y-4 @3xl:grid-cols-2 [&>*]:min-w-0">
+              <Sensitivity {...reply} />
+              <div>
+                <h3 className="text-xs text-muted">From the filings: twelve months to {reply.data.inputs[0]?.end}</h3>
+                <Stats evidence={reply.evidence[1]} keys={FILED} />
+              </div>
+            </div>
+          </div>
+        )}
+      </Async>
+    </Panel>
+  );
+}

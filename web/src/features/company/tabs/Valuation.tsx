@@ -1,0 +1,91 @@
+import { useTool } from "@/api/tools";
+import { useUrlState } from "@/app/url";
+import { EvidenceTable, Stats } from "@/evidence/Sourced";
+import { SeriesChart } from "@/ui/Chart";
+import { Segmented } from "@/ui/Choice";
+import { Panel } from "@/ui/Layout";
+import { Async } from "@/ui/States";
+import { Dcf } from "../panels/Dcf";
+
+const MULTIPLES = {
+  price_to_earnings: "P/E",
+  price_to_sales: "P/S",
+  price_to_free_cash_flow: "P/FCF",
+  price_to_book: "P/B",
+  ev_to_ebitda: "EV/EBITDA",
+};
+const COMPARED = [
+  "symbol",
+  "market_cap",
+  "price_to_earnings",
+  "price_to_sales",
+  "revenue_growth",
+  "operating_margin",
+  "return_on_equity",
+];
+
+function History({ symbol }: { symbol: string }) {
+  const [shown, show] = useUrlState<keyof typeof MULTIPLES>("multiple", "price_to_earnings");
+  const history = useTool("valuation_history", { symbol });
+  return (
+    <Panel
+      title="Against its own history"
+      actions={<Segmented label="Multiple" options={MULTIPLES} value={shown} onChange={show} />}
+    >
+      <Async query={history}>
+        {({ data, evidence }) => {
+          const months = data.rows.toReversed();
+          const median = data.ranges.find((range) => range.multiple === MULTIPLES[shown])?.median;
+          return (
+            <div className="grid gap-4 @3xl:grid-cols-2 [&>*]:min-w-0">
+              <SeriesChart
+                label={data.title}
+                unit="multiple"
+                height={210}
+                x={months.map((row) => row.date.slice(0, 7))}
+                series={{ [MULTIPLES[shown]]: months.map((row) => row[shown]), Median: months.map(() => median) }}
+              />
+              <EvidenceTable evidence={evidence[0]} />
+            </div>
+          );
+        }}
+      </Async>
+    </Panel>
+  );
+}
+
+export default function Valuation({ symbol }: { symbol: string }) {
+  const peers = useTool("peer_companies", { symbol });
+  const analysts = useTool("analyst_consensus", { symbol });
+  return (
+    <>
+      <Dcf symbol={symbol} />
+      <History symbol={symbol} />
+      <Panel title="Against its peers">
+        <Async query={peers}>
+          {({ evidence }) => <EvidenceTable evidence={evidence[0]} columns={COMPARED} gains={["revenue_growth"]} />}
+        </Async>
+      </Panel>
+      <Panel title="Analysts">
+        <Async query={analysts}>
+          {({ evidence }) => (
+            <div className="space-y-3">
+              <Stats
+                evidence={evidence[0]}
+                shape="tiles"
+                keys={["mean_target", "upside", "low_target", "high_target"]}
+                gains={["upside"]}
+              />
+              <Stats evidence={evidence[0]} shape="tiles" keys={["strong_buy", "buy", "hold", "sell", "strong_sell"]} />
+              <EvidenceTable
+                evidence={evidence[1]}
+                columns={["period", "end", "eps_estimate", "eps_low", "eps_high", "revenue_estimate", "analysts"]}
+                empty="No estimates."
+              />
+            </div>
+          )}
+        </Async>
+      </Panel>
+    </>
+  );
+}

@@ -1,0 +1,11 @@
+import { CalendarDays } from "lucide-react";
+import type { Page } from "@/app/pages";
+
+export default [
+  {
+    path: "/earnings",
+    title: "Earnings",
+    load: () => import("./EarningsPage"),
+    rail: { icon: CalendarDays, order: 80 },
+  },
+] satisfies Page[];

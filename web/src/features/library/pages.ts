@@ -1,0 +1,6 @@
+import { Library } from "lucide-react";
+import type { Page } from "@/app/pages";
+
+export default [
+  { path: "/library", title: "Library", load: () => import("./LibraryPage"), rail: { icon: Library, order: 120 } },
+] satisfies Page[];
