@@ -204,6 +204,8 @@ def discounted(market: Market, symbol: str, years: int, **assumptions: float | N
         terminal_share=base.terminal_value() / firm,
         implied_growth=base.growth_for(price * inputs.diluted_shares + inputs.net_debt),
         inputs=[inputs],
-        forecast=[DcfYear(year=n, growth=g, cash_flow=f, present_value=p) for n, (g, f, p) in enumerate(base.flows(), 1)],
+        forecast=[
+            DcfYear(year=n, growth=g, cash_flow=f, present_value=p) for n, (g, f, p) in enumerate(base.flows(), 1)
+        ],
         sensitivity=[case(base.discount_rate + r / 100, base.terminal_growth + t / 200) for r in steps for t in steps],
     )

@@ -58,5 +58,7 @@ def dividend_history(market: Market, symbol: str, years: int) -> DividendHistory
             for year, sum_ in reversed(totals.items())
             if year >= since
         ],
-        rows=[DividendPayment(date=day, dividend=amount) for day, amount in reversed(paid.items()) if day.year >= since],
+        rows=[
+            DividendPayment(date=day, dividend=amount) for day, amount in reversed(paid.items()) if day.year >= since
+        ],
     )

@@ -137,10 +137,14 @@ def score(name: str, now: Figures, last: Figures, older: Figures) -> tuple[Quali
         except (Missing, ZeroDivisionError) as gap:
             gaps.append(str(gap) if isinstance(gap, Missing) else f"a base for {label}")
         inputs.append(
-            ScoreInput(score=name, input=label, value=value, contribution=None if value is None else float(weigh(value)))
+            ScoreInput(
+                score=name, input=label, value=value, contribution=None if value is None else float(weigh(value))
+            )
         )
     if gaps:
-        return QualityScore(score=name, value=None, reading=f"Not scored. Missing: {', '.join(dict.fromkeys(gaps))}"), inputs
+        return QualityScore(
+            score=name, value=None, reading=f"Not scored. Missing: {', '.join(dict.fromkeys(gaps))}"
+        ), inputs
     value = screen.constant + sum(item.contribution or 0 for item in inputs)
     formula_used = calculated("the sum of the contributions" + (f" − {-screen.constant}" if screen.constant else ""))
     return QualityScore(score=name, value=value, reading=screen.reading(value), cites={"value": formula_used}), inputs

@@ -56,7 +56,9 @@ def list_filings(
     """SEC filings, newest first. Insiders' forms are listed only if `form` asks for them."""
     found = ctx.market.filings(symbol, days)
     rows = [
-        ListedFiling(**dict(filing), about=", ".join(_EVENTS[i] for i in filing.items if i in _EVENTS).capitalize() or None)
+        ListedFiling(
+            **dict(filing), about=", ".join(_EVENTS[i] for i in filing.items if i in _EVENTS).capitalize() or None
+        )
         for filing in found.value
         for base in [filing.form.removesuffix("/A")]
         if (form.strip().upper() in (base, filing.form) if form else base not in _OWNERSHIP_FORMS)
