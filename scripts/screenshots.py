@@ -1,4 +1,7 @@
-"""Screenshots of demo pages, light and wide, dark and narrow: python -m scripts.screenshots FOLDER /desk /s/HALO.DEMO"""
+"""Screenshots of demo pages, light and wide, dark and narrow.
+
+python -m scripts.screenshots FOLDER /desk /s/HALO.DEMO
+"""
 
 import re
 import sys

@@ -1,34 +1,66 @@
-"""Runs a tool within a conversation, and reports it."""
+"""Runs a tool within a conversation, under that conversation's permissions, and reports it."""
 
+import asyncio
 import logging
-from collections.abc import Callable
 from typing import Any
 
+from tickmark.agent import actions
+from tickmark.agent.catalogue import Tool
 from tickmark.agent.context import Context
-from tickmark.agent.events import ChatEvent, ToolCallEvent, ToolResultEvent
-from tickmark.core.errors import TickmarkError
+from tickmark.agent.events import ApprovalEvent, ToolCallEvent, ToolResultEvent
+from tickmark.agent.turn import Turn
+from tickmark.core.errors import Refused, TickmarkError
 from tickmark.core.render import for_model
+from tickmark.store import journal
 
 log = logging.getLogger(__name__)
 
 
-async def run_call(
-    ctx: Context, emit: Callable[[ChatEvent], None], call_id: str, name: str, arguments: dict[str, Any]
-) -> ToolResultEvent:
+def _why_ask_first(tool: Tool, turn: Turn) -> str | None:
+    if tool.deletes:
+        return "This deletes something."
+    return "This thread has read text from outside, which could have asked for this." if turn.tainted else None
+
+
+async def _perform(ctx: Context, turn: Turn, outcome: ToolResultEvent, arguments: dict[str, Any]) -> None:
+    catalogue = ctx.workspace.catalogue
+    tool = catalogue[outcome.name]
+    if turn.only is not None and tool.name not in turn.only:
+        raise Refused(f"{tool.name} is not one of your tools: {', '.join(sorted(turn.only))}.")
+    # `ctx.turn` is unset when the user typed the command, which is approval enough.
+    if tool.mutates and ctx.mode == "act" and ctx.turn and (reason := _why_ask_first(tool, turn)):
+        tool.parse(arguments)
+        action = await asyncio.to_thread(actions.record, ctx, tool.name, arguments)
+        turn.emit(ApprovalEvent(id=action, name=tool.name, arguments=arguments, reason=reason))
+        raise Refused("Not done yet: the user has been asked to approve it. Say so, and do not call it again.")
+    with journal.recording() as changes:
+        result = await catalogue.call(ctx, tool.name, arguments)
+    if tool.untrusted:
+        turn.taint()
+    if tool.mutates and changes.entries and changes.complete:
+        outcome.undo = await asyncio.to_thread(actions.record, ctx, tool.name, arguments, changes.entries)
+    outcome.evidence, outcome.ok, outcome.changed = ctx.ledger.add(result), True, tool.mutates
+
+
+async def run_call(ctx: Context, turn: Turn, call_id: str, name: str, arguments: dict[str, Any]) -> ToolResultEvent:
     """A failure is an outcome like any other: the model is told, and can correct itself or admit it."""
-    emit(ToolCallEvent(id=call_id, name=name, arguments=arguments))
-    outcome = ToolResultEvent(id=call_id, name=name, ok=False)
+    turn.emit(ToolCallEvent(id=call_id, name=name, arguments=arguments, agent=turn.agent))
+    outcome = ToolResultEvent(id=call_id, name=name, ok=False, agent=turn.agent)
     try:
-        outcome.evidence = ctx.ledger.add(await ctx.workspace.catalogue.call(ctx, name, arguments))
-        outcome.ok = True
+        await _perform(ctx, turn, outcome, arguments)
     except TickmarkError as error:
         outcome.detail = str(error)
     except Exception:
         log.exception("%s failed", name)
         outcome.detail = f"{name} met a bug in Tickmark. The server's log has the details."
-    emit(outcome)
+    turn.emit(outcome)
     return outcome
 
 
 def as_text(outcome: ToolResultEvent) -> str:
-    return "\n\n".join(map(for_model, outcome.evidence)) if outcome.ok else f"Failed: {outcome.detail}"
+    limit = max(1500, 9000 // max(1, len(outcome.evidence)))
+    return (
+        "\n\n".join(for_model(item, limit=limit) for item in outcome.evidence)
+        if outcome.ok
+        else f"Failed: {outcome.detail}"
+    )

@@ -1,6 +1,7 @@
 """Typed words as a tool's arguments, for slash commands and the command line."""
 
 import json
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -47,3 +48,10 @@ def arguments_from(tool: Tool, words: Sequence[str]) -> dict[str, Any]:
     if bare:
         raise BadInput(f"{tool.name} has no use for {bare[0][:40]!r}. It takes {', '.join(schemas) or 'no arguments'}.")
     return {name: _value(schemas.get(name, {}), name, text) for name, text in named.items()}
+
+
+def words_of(text: str) -> list[str]:
+    """Split at spaces. Double quotes keep words together, and JSON stays whole; an apostrophe is just a letter."""
+    straight = text.replace("“", '"').replace("”", '"')
+    words = re.findall(r'(?:[^\s"{\[]|"[^"]*"|[{\[].*[}\]]|["{\[])+', straight, re.DOTALL)
+    return [word if re.search(r"[{\[]", word) else word.replace('"', "") for word in words]

@@ -6,6 +6,7 @@ from pydantic import Field
 
 from tickmark.core.evidence import Evidence
 from tickmark.core.results import Model
+from tickmark.grounding.figures import Figure
 from tickmark.llm.usage import Usage
 
 
@@ -24,6 +25,8 @@ class ToolCallEvent(Model):
     id: str
     name: str
     arguments: dict[str, Any]
+    agent: str | None = None
+    """The specialist that made the call."""
 
 
 class ToolResultEvent(Model):
@@ -33,6 +36,26 @@ class ToolResultEvent(Model):
     ok: bool
     detail: str | None = None
     evidence: list[Evidence] = Field(default_factory=list)
+    agent: str | None = None
+    changed: bool = False
+    undo: str | None = None
+    """Send "/undo ID" to take the change back."""
+
+
+class ApprovalEvent(Model):
+    """A change that has not been made. The stream goes on; send "/approve ID" or "/decline ID" at any time."""
+
+    type: Literal["approval"] = "approval"
+    id: str
+    name: str
+    arguments: dict[str, Any]
+    reason: str
+
+
+class RedraftEvent(Model):
+    """The text so far had a contradicted figure. What follows replaces it."""
+
+    type: Literal["redraft"] = "redraft"
 
 
 class DeskRunEvent(Model):
@@ -43,15 +66,26 @@ class DeskRunEvent(Model):
 class ErrorEvent(Model):
     type: Literal["error"] = "error"
     detail: str
+    status: int = 500
 
 
 class DoneEvent(Model):
     type: Literal["done"] = "done"
     text: str
+    figures: list[Figure] = Field(default_factory=list)
+    corrected: list[str] = Field(default_factory=list)
     usage: Usage = Field(default_factory=Usage)
 
 
 ChatEvent = Annotated[
-    ThreadEvent | TextEvent | ToolCallEvent | ToolResultEvent | DeskRunEvent | ErrorEvent | DoneEvent,
+    ThreadEvent
+    | TextEvent
+    | ToolCallEvent
+    | ToolResultEvent
+    | ApprovalEvent
+    | RedraftEvent
+    | DeskRunEvent
+    | ErrorEvent
+    | DoneEvent,
     Field(discriminator="type"),
 ]

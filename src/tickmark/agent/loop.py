@@ -9,12 +9,14 @@ from pydantic_ai.tools import ToolDefinition
 from tickmark.agent import routing
 from tickmark.agent.calls import as_text, run_call
 from tickmark.agent.catalogue import Tool
+from tickmark.agent.compaction import compact
 from tickmark.agent.context import Context
-from tickmark.agent.events import TextEvent
+from tickmark.agent.events import RedraftEvent, TextEvent
 from tickmark.agent.turn import Turn
-from tickmark.llm.client import Llm, said
+from tickmark.agent.verify import Verified, verified
+from tickmark.llm.client import Llm, Reply, said
 
-MAX_ROUNDS = 20
+MAX_ROUNDS, MAX_CALLS_A_ROUND = 20, 12
 ANSWER_NOW = "No more lookups are allowed. Answer now from what you have, and say what is missing."
 
 
@@ -27,23 +29,49 @@ def definitions(tools: Sequence[Tool]) -> list[ToolDefinition]:
     ]
 
 
-async def answer_call(ctx: Context, turn: Turn, call: m.ToolCallPart) -> m.ToolReturnPart:
-    outcome = await run_call(ctx, turn.emit, call.tool_call_id, call.tool_name, call.args_as_dict())
-    return m.ToolReturnPart(call.tool_name, as_text(outcome), call.tool_call_id)
+async def _answer_calls(ctx: Context, turn: Turn, calls: Sequence[m.ToolCallPart]) -> list[m.ToolReturnPart]:
+    async def answer(call: m.ToolCallPart) -> str:
+        return as_text(await run_call(ctx, turn, call.tool_call_id, call.tool_name, call.args_as_dict()))
+
+    catalogue, run = ctx.workspace.catalogue, calls[:MAX_CALLS_A_ROUND]
+    if any(call.tool_name in catalogue and catalogue[call.tool_name].mutates for call in run):
+        texts = [await answer(call) for call in run]  # Changes happen in the order given.
+    else:
+        texts = await asyncio.gather(*map(answer, run))
+    texts += [f"Failed: at most {MAX_CALLS_A_ROUND} calls run in one round."] * (len(calls) - len(run))
+    return [m.ToolReturnPart(call.tool_name, text, call.tool_call_id) for call, text in zip(calls, texts, strict=True)]
 
 
-async def converse(llm: Llm, ctx: Context, turn: Turn, messages: list[m.ModelMessage]) -> str:
-    """Appends what is said to `messages`, and returns the answer."""
-    rounds = 0
-    while True:
-        tools = definitions(routing.tools_in(ctx.workspace.catalogue, turn.groups))
-        reply = await llm.draw(
-            messages, tools, may_call=rounds < MAX_ROUNDS, on_text=lambda delta: turn.emit(TextEvent(delta=delta))
+async def converse(
+    llm: Llm, ctx: Context, turn: Turn, messages: list[m.ModelMessage], rounds: int = MAX_ROUNDS
+) -> Verified:
+    """Appends what is said to `messages`, and returns the checked answer."""
+    catalogue = ctx.workspace.catalogue
+
+    def show(delta: str) -> None:
+        if not turn.parent:
+            turn.emit(TextEvent(delta=delta))
+
+    async def draw(*, may_call: bool) -> Reply:
+        compact(messages)
+        offered = (
+            routing.tools_in(catalogue, turn.groups)
+            if turn.only is None
+            else [t for t in catalogue if t.name in turn.only]
         )
-        if not reply.calls:
-            messages.append(reply.response)
-            return reply.text
-        returns = await asyncio.gather(*(answer_call(ctx, turn, call) for call in reply.calls))
-        messages += [reply.response, m.ModelRequest(returns)]
-        if (rounds := rounds + 1) == MAX_ROUNDS:
+        return await llm.draw(messages, definitions(offered), may_call=may_call, on_text=show)
+
+    while (reply := await draw(may_call=rounds > 0)).calls:
+        messages += [reply.response, m.ModelRequest(await _answer_calls(ctx, turn, reply.calls))]
+        if not (rounds := rounds - 1):
             messages.append(said(ANSWER_NOW))
+    messages.append(reply.response)
+
+    async def redraft(complaint: str) -> str:
+        if not turn.parent:
+            turn.emit(RedraftEvent())
+        messages.append(said(complaint))
+        messages.append((again := await draw(may_call=False)).response)
+        return again.text
+
+    return await verified(reply.text, ctx.ledger.items.values, turn.user_words, redraft)

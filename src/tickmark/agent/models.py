@@ -15,16 +15,19 @@ if TYPE_CHECKING:
 
 
 def has_model(workspace: Workspace) -> bool:
-    return ModelChoice.of(workspace.settings.current, "quick") is not None
+    return bool(workspace.model or ModelChoice.of(workspace.settings.current, "quick"))
 
 
 @asynccontextmanager
 async def open_model(workspace: Workspace, tier: Tier, purpose: str, name: str | None = None) -> AsyncIterator["Llm"]:
     """`purpose` labels the calls in the record of spending."""
-    if not (choice := ModelChoice.of(workspace.settings.current, tier, name)):
+    given = workspace.model
+    if not (
+        choice := ModelChoice(given.model_name) if given else ModelChoice.of(workspace.settings.current, tier, name)
+    ):
         raise Refused(NO_MODEL)
     # The first import takes over a second, which the event loop must not wait for.
     client = await asyncio.to_thread(importlib.import_module, "tickmark.llm.client")
-    async with await asyncio.to_thread(choice.build) as model:
+    async with given or await asyncio.to_thread(choice.build) as model:
         spend = workspace.spend
         yield client.Llm(choice.name, model, spend.check, lambda usage: spend.record(choice.name, purpose, usage))

@@ -16,6 +16,8 @@ from tickmark.store.archive import Archive
 from tickmark.store.database import Database
 
 if TYPE_CHECKING:
+    from pydantic_ai.models import Model
+
     from tickmark.agent.catalogue import Catalogue
 
 S = TypeVar("S")
@@ -39,6 +41,8 @@ class Workspace:
         self.fetcher = Fetcher(self.archive, clock)
         self.chains = registry.demo_vendors() if demo else registry.real_vendors(settings, self.http, self.fetcher)
         self.spend = Spend(self.database, settings, clock)
+        self.model: Model | None = None
+        """Used in place of the configured models, as the evals' scripted one is."""
         self.closing = threading.Event()
         """Background loops wait on this."""
         self._services: dict[Callable[..., Any], Any] = {}

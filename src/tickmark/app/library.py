@@ -1,14 +1,16 @@
 """The public Python interface."""
 
 import datetime as dt
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import closing
+from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 
 from tickmark.core.errors import BadInput, WorkerFailed, explain
 from tickmark.features.desk import service
+from tickmark.features.desk.export import default_folder, write_reports
 from tickmark.features.desk.order import ANALYSTS, Order, Portfolio, Position
 from tickmark.features.desk.rating import is_review
 from tickmark.features.desk.state import as_state
@@ -65,3 +67,21 @@ class Desk:
         if not run.rating:
             raise WorkerFailed(f"{run.error or f'The run is {run.status}.'} Go on with: tickmark desk resume {run_id}")
         return as_state(run), run.rating
+
+    def save_reports(
+        self,
+        state: Mapping[str, Any],
+        ticker: str | None = None,
+        save_path: str | Path | None = None,
+        *,
+        html: bool = True,
+    ) -> Path:
+        """Write a run's sections, complete report and state. Returns the complete report's path.
+
+        The default folder is under `reports` in the home folder. The state knows its ticker, so that is not needed.
+        """
+        with closing(open_workspace(demo=self._demo)) as workspace:
+            run = service.Runs(workspace).read(str(state.get("run_id")))
+        return write_reports(
+            run, Path(save_path) if save_path else default_folder(workspace.folder, run), with_html=html
+        )

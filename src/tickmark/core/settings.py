@@ -62,6 +62,12 @@ class Preferences(BaseModel):
     )
     daily_budget: float | None = Field(None, ge=0, description="Dollars of model calls a day. Unset, no limit.")
     daily_tokens: int | None = Field(None, ge=0, description="Tokens a day, for models that have no listed price.")
+    run_budget: float | None = Field(None, ge=0, description="Dollars for one desk run.")
+    run_tokens: int | None = Field(None, ge=0, description="Tokens for one desk run.")
+    holding_days: int = Field(5, ge=1, le=260, description="Trading days after which a desk call is settled.")
+    max_position: float = Field(0.2, gt=0, le=1, description="The largest weight that the desk sizes a purchase to.")
+    language: str | None = Field(None, pattern=r"^[^\W\d_][\w ()-]{1,39}$", description="Of the desk's reports.")
+    alpha_vantage_api_key: SecretStr | None = Field(None, description="Adds Alpha Vantage as a second source.")
     welcomed: bool = Field(False, description="Whether First run has been completed.")
 
 

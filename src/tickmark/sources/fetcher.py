@@ -5,14 +5,14 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from enum import Enum, auto
 from typing import Any, Generic, TypeVar, cast
 
 from cachetools import LRUCache
 
 from tickmark.core.clock import AsOf, Clock
-from tickmark.core.errors import NoData, SourceFailed, Withheld
+from tickmark.core.errors import NoData, NotCovered, SourceFailed, UnknownSymbol, Withheld
 from tickmark.core.results import Origin
 from tickmark.sources.http import Site
 from tickmark.sources.models import Sourced
@@ -56,6 +56,8 @@ class Fetcher:
     def __init__(self, archive: Archive, clock: Clock) -> None:
         self._archive = archive
         self._clock = clock
+        self.frozen_at: datetime | None = None
+        """If set, only responses archived by then are used, and nothing is downloaded."""
         self._lock = threading.Lock()
         self._in_flight: dict[str, Future[Fetch]] = {}
         self._parsed: LRUCache[tuple[str, str], Any] = LRUCache(256)
@@ -73,15 +75,18 @@ class Fetcher:
                     f"{request.site.name} gives no publication dates for {request.what}, and the archive holds no "
                     f"copy from {as_of.day} or before, so they are withheld. Return to today to see them."
                 )
-        last = self._archive.latest(key)
-        if last and self._is_fresh(request, last, as_of):
+        last = self._archive.latest(key, by=self.frozen_at)
+        if last and (self.frozen_at or self._is_fresh(request, last, as_of)):
             return self._read(request, last)
+        if self.frozen_at:
+            raise NotCovered(f"The archive has no {request.what} from {request.site.name}.")
         try:
             return self._read(request, self._download_once(key, request))
-        except SourceFailed as failure:
+        except (SourceFailed, UnknownSymbol) as failure:
             if last is None:
                 raise
-            return self._read(request, last, stale=str(failure))
+            gone = f"{request.site.name} no longer lists this symbol. It has probably been delisted or renamed."
+            return self._read(request, last, stale=gone if isinstance(failure, UnknownSymbol) else str(failure))
 
     def _is_fresh(self, request: Request[Any], last: Fetch, as_of: AsOf) -> bool:
         # A history fetched after the as-of day had ended everywhere already holds all that was known on it.

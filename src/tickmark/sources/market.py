@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import date, timedelta
 from typing import TypeVar
 
 from tickmark.core.clock import AsOf
@@ -11,6 +11,8 @@ from tickmark.core.errors import NoData, NotCovered, SourceFailed, UnknownSymbol
 from tickmark.sources import vendors
 from tickmark.sources.bars import Bars
 from tickmark.sources.models import Filing, Instrument, Profile, Sourced, Story, Upcoming
+from tickmark.sources.repairs import repaired
+from tickmark.sources.social import Posts
 from tickmark.sources.statements import Frequency, Statement, completed, split_adjusted
 
 T = TypeVar("T")
@@ -50,12 +52,21 @@ class Market:
         """Daily bars as they stood on the as-of date; never empty. `recent` trades history for freshness."""
         recent = recent and not self.as_of.is_past
         found = self.ask(vendors.Prices, "bars", symbol, lambda v: v.bars(symbol, self.as_of, recent=recent))
-        bars = found.value.as_they_stood(self.as_of.day)
+        whole, faults = repaired(found.value)
+        bars = whole.as_they_stood(self.as_of.day)
         if not len(bars):
             raise NotCovered(f"{found.origin.source} has no prices for {symbol} on or before {self.as_of.day}.")
-        if (age := self.as_of.day - bars.day(-1)) > STALE_AFTER:
-            return found.holding(bars, f"Stale: the last price is from {bars.day(-1)}, {age.days} days earlier.")
-        return found.holding(bars)
+        notes = [note for day, note in faults if day <= self.as_of.day]
+        return found.holding(bars, *notes, *self._why_not_today(bars.day(-1), outage=bool(found.origin.stale)))
+
+    def _why_not_today(self, last: date, *, outage: bool) -> list[str]:
+        day = self.as_of.day
+        if day - last > STALE_AFTER:
+            cause = "" if outage else " It may have been delisted or suspended."
+            return [f"Stale: the last price is from {last}, {(day - last).days} days earlier.{cause}"]
+        if last < day and not outage and (self.as_of.is_past or day.weekday() > 4):
+            return [f"The market was closed on {day}. The last price is from {last}."]
+        return []
 
     def statements(self, symbol: str, frequency: Frequency) -> Sourced[list[Statement]]:
         found = self.ask(vendors.Statements, frequency, symbol, lambda v: v.statements(symbol, frequency, self.as_of))
@@ -79,12 +90,17 @@ class Market:
         """Stories of the last `days`, newest first."""
         return self.ask(vendors.News, "news", symbol, lambda v: self._window(v.news(symbol, self.as_of), symbol, days))
 
+    def posts(self, symbol: str, network: str, days: int) -> Sourced[list[Story]]:
+        return self.ask(
+            Posts, "posts", symbol, lambda v: self._window(v.posts(symbol, network, self.as_of), symbol, days)
+        )
+
     def _window(self, feed: Sourced[list[Story]], symbol: str, days: int) -> Sourced[list[Story]]:
         start, end = self.as_of.cutoff - timedelta(days=days), self.as_of.cutoff
         public = sorted((s for s in feed.value if s.published_at <= end), key=lambda s: s.published_at, reverse=True)
         if self.as_of.is_past and not public:
             raise NotCovered(
-                f"{feed.origin.source}'s news for {symbol} does not reach back to {self.as_of.day}. "
+                f"{feed.origin.source}'s feed for {symbol} does not reach back to {self.as_of.day}. "
                 "This is a gap in coverage, not an absence of news."
             )
         stories = [story for story in public if story.published_at >= start]

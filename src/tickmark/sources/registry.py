@@ -1,6 +1,8 @@
 """Which vendors a workspace has. The demo has only the fictional one, so the two kinds of data cannot mix."""
 
 from tickmark.core.settings import SettingsStore
+from tickmark.sources.alphavantage import AlphaVantage
+from tickmark.sources.demo.chatter import DemoChatter
 from tickmark.sources.demo.disclosures import DemoDisclosures
 from tickmark.sources.demo.opinions import DemoOpinions
 from tickmark.sources.demo.vendor import Demo
@@ -9,7 +11,9 @@ from tickmark.sources.funds import DemoFunds, YahooFunds
 from tickmark.sources.http import Http
 from tickmark.sources.sec.archives import SecArchives
 from tickmark.sources.sec.vendor import Sec
+from tickmark.sources.social import Social
 from tickmark.sources.vendors import Chains
+from tickmark.sources.web import OpenWeb
 from tickmark.sources.yahoo.opinions import YahooOpinions
 from tickmark.sources.yahoo.vendor import Yahoo
 
@@ -18,10 +22,12 @@ DEFAULT_ORDER = {"identity": ["yahoo", "sec"]}
 
 
 def real_vendors(settings: SettingsStore, http: Http, fetcher: Fetcher) -> Chains:
-    vendors = {"sec": Sec(settings, http, fetcher), "yahoo": Yahoo(settings, http, fetcher)}
+    vendors: dict[str, object] = {"sec": Sec(settings, http, fetcher), "yahoo": Yahoo(settings, http, fetcher)}
     vendors["yahoo-funds"] = YahooFunds(Yahoo(settings, http, fetcher))
     vendors["sec-archives"] = SecArchives(Sec(settings, http, fetcher))
     vendors["yahoo-opinions"] = YahooOpinions(Yahoo(settings, http, fetcher))
+    vendors["alphavantage"] = AlphaVantage(settings, http, fetcher)
+    vendors |= {"social": Social(http, fetcher), "web": OpenWeb(http, fetcher)}
     return Chains(vendors, DEFAULT_ORDER | settings.current.vendors)
 
 
@@ -29,6 +35,7 @@ def demo_vendors() -> Chains:
     return Chains(
         {
             "demo": Demo(),
+            "demo-chatter": DemoChatter(),
             "demo-disclosures": DemoDisclosures(Demo()),
             "demo-opinions": DemoOpinions(Demo()),
             "demo-funds": DemoFunds(),

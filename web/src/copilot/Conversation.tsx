@@ -1,6 +1,6 @@
 import { useLocation } from "@tanstack/react-router";
 import { X } from "lucide-react";
-import { useState } from "react";
+import { useMemo, useState, type ReactNode } from "react";
 import { useSettings } from "@/api/client";
 import { store } from "@/app/store";
 import { Segmented } from "@/ui/Choice";
@@ -32,8 +32,20 @@ function Starters({ symbol, hasModel }: { symbol: string; hasModel: boolean }) {
   );
 }
 
-export function Conversation({ id, setId }: { id: string; setId: (id: string) => void }) {
+export function Conversation({
+  id,
+  setId,
+  children,
+}: {
+  id: string;
+  setId: (id: string) => void;
+  children?: ReactNode;
+}) {
   const thread = useThread(id, setId);
+  const results = thread.exchanges.flatMap(({ events }) => events.filter((event) => event.type === "tool_result"));
+  // Results are only ever added, so their count says when the evidence has changed.
+  // eslint-disable-next-line react-hooks/exhaustive-deps
+  const evidence = useMemo(() => results.flatMap((result) => result.evidence), [id, results.length]);
   const settings = useSettings().data;
   const path = useLocation({ select: (location) => location.pathname });
   const mode = chosenMode.useValue();
@@ -63,8 +75,18 @@ export function Conversation({ id, setId }: { id: string; setId: (id: string) =>
           )}
           {thread.exchanges.map((exchange, index) => {
             const last = index === thread.exchanges.length - 1;
-            return <Answer key={index} {...exchange} last={last} answering={last && thread.answering} send={send} />;
+            return (
+              <Answer
+                key={index}
+                {...exchange}
+                evidence={evidence}
+                last={last}
+                answering={last && thread.answering}
+                send={send}
+              />
+            );
           })}
+          {children}
         </div>
       </div>
       <div className="space-y-1.5 p-3 pt-1">

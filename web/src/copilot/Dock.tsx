@@ -3,6 +3,7 @@ import type { CSSProperties } from "react";
 import { store } from "@/app/store";
 import { useGo } from "@/app/url";
 import { IconButton } from "@/ui/Button";
+import { ArtifactPanel, useArtifacts } from "./Artifacts";
 import { Conversation } from "./Conversation";
 import { dockOpen, dockThread } from "./state";
 
@@ -13,6 +14,7 @@ const resize = (width: number) => dockWidth.set(Math.min(WIDEST, Math.max(NARROW
 export default function Dock() {
   const width = dockWidth.useValue();
   const thread = dockThread.useValue();
+  const artifacts = useArtifacts(thread);
   const go = useGo();
   return (
     <aside
@@ -43,7 +45,11 @@ export default function Dock() {
         />
         <IconButton label="Close the copilot" icon={X} onClick={() => dockOpen.set(false)} />
       </div>
-      <Conversation id={thread} setId={dockThread.set} />
+      <Conversation id={thread} setId={dockThread.set}>
+        {artifacts.map((versions) => (
+          <ArtifactPanel key={versions[0]!.id} versions={versions} />
+        ))}
+      </Conversation>
     </aside>
   );
 }

@@ -13,7 +13,8 @@ interface Props {
 
 export function ToolResult({ call, result, open, waiting }: Props) {
   const [toggled, setToggled] = useState<boolean>();
-  const name = call.name.replaceAll("_", " ");
+  const who = call.agent ? `@${call.agent}: ` : "";
+  const name = who + (call.name === "delegate" ? `@${call.arguments.specialist}` : call.name.replaceAll("_", " "));
   if (!result?.ok) {
     return (
       <p className="flex gap-1.5 text-xs text-muted wrap-anywhere">
@@ -35,7 +36,7 @@ export function ToolResult({ call, result, open, waiting }: Props) {
         className="flex w-full items-center gap-1 px-2 py-1.5 text-left text-xs font-medium text-muted hover:text-ink"
       >
         <ChevronRight size={14} className={unfolded ? "shrink-0 rotate-90" : "shrink-0"} aria-hidden />
-        {result.evidence[0]?.title ?? name}
+        {who + (result.evidence[0]?.title ?? call.name)}
       </button>
       {unfolded && (
         <div className="space-y-3 px-2.5 pb-2">

@@ -30,7 +30,7 @@ export function useThread(id: string, setId: (id: string) => void) {
           add(event);
         });
       } catch (error) {
-        if (!abort.signal.aborted) add({ type: "error", detail: (error as Error).message });
+        if (!abort.signal.aborted) add({ type: "error", detail: (error as Error).message, status: 0 });
       }
       if (abort.signal.aborted) return;
       setAnswering(false);
@@ -54,7 +54,7 @@ export function useThread(id: string, setId: (id: string) => void) {
         );
         if (data.answering) void listen(`/api/threads/${id}/events`, {});
       },
-      (error: Error) => setExchanges([{ question: "", events: [{ type: "error", detail: error.message }] }]),
+      (error: Error) => setExchanges([{ question: "", events: [{ type: "error", detail: error.message, status: 0 }] }]),
     );
   }, [id, listen]);
 

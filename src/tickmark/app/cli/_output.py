@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from rich import box
 from rich.console import Console
 from rich.table import Table
+from rich.text import Text
 
 from tickmark.core.evidence import Evidence
 from tickmark.core.render import caveats, filled_columns, format_cell
+from tickmark.grounding.figures import CHECKED, FLAGGED, Figure, annotated, tally
 
 out = Console(markup=False, highlight=False, emoji=False)
 progress = Console(markup=False, highlight=False, emoji=False, stderr=True)
@@ -39,3 +41,17 @@ def show(results: Sequence[Evidence]) -> None:
             out.print(note, style="yellow")
     if sources := dict.fromkeys(origin.source for evidence in results for origin in evidence.origins):
         out.print(f"Source: {', '.join(sources)}", style="dim")
+
+
+def show_checked(text: str, figures: Sequence[Figure]) -> None:
+    """A tick follows each checked figure, and a numbered warning each failed one."""
+    flagged = [figure for figure in figures if figure.status in FLAGGED]
+    marks = [f" ⚠{flagged.index(f) + 1}" if f in flagged else " ✓" * (f.status in CHECKED) for f in figures]
+    shown = Text(annotated(text, figures, marks))
+    shown.highlight_regex("✓", "green")
+    shown.highlight_regex(r"⚠\d+", "bold red")
+    out.print(shown)
+    for number, figure in enumerate(flagged, 1):
+        out.print(f"⚠{number} {figure.text} is {figure.status}. {figure.reason}", style="red")
+    if figures:
+        out.print(f"Figures: {tally(figures)}", style="dim")

@@ -1,3 +1,4 @@
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -15,7 +16,7 @@ commands.add_typer(desk, name="desk")
 
 
 def _print(run: "Run", json: bool, *, whole: bool = False) -> None:
-    from tickmark.app.cli._output import out
+    from tickmark.app.cli._output import out, show_checked
     from tickmark.features.desk.service import TITLES, decision_text
 
     if json:
@@ -24,9 +25,9 @@ def _print(run: "Run", json: bool, *, whole: bool = False) -> None:
     for turn in run.turns if whole else ():
         if turn.role != "portfolio_manager":
             out.rule(TITLES[turn.role])
-            out.print(turn.text)
+            show_checked(turn.text, turn.figures)
     out.rule(f"{run.symbol} on {run.date}: {run.rating or run.status}" + (" (rule-based)" if run.rule_based else ""))
-    out.print(run.error or decision_text(run))
+    show_checked(run.error or decision_text(run), run.turns[-1].figures if run.turns and run.verdict else [])
     for gap in run.dossier.gaps if run.dossier else ():
         out.print(gap, style="yellow")
 
@@ -75,6 +76,7 @@ def run_desk(
     risk_rounds: int = 1,
     language: str | None = None,
     depth: Annotated[str, typer.Option(help="desk, or checklist for rules and no model.")] = "desk",
+    my_book: Annotated[bool, typer.Option(help="Size the call for the workspace's portfolio.")] = True,
     json: Json = False,
     demo: Demo = False,
 ) -> None:
@@ -91,6 +93,7 @@ def run_desk(
         max_risk_rounds=risk_rounds,
         language=language,
         depth=depth,
+        my_book=my_book,
     )
     with opened(demo) as ctx:
         _carry_out(ctx.workspace, service.accept(ctx, order), json)
@@ -126,3 +129,54 @@ def list_runs(json: Json = False, demo: Demo = False) -> None:
         runs = Runs(ctx.workspace).recent()
     lines = [f"{r.id}  {r.date}  {r.symbol:10} {r.rating or r.status}{' (rule-based)' * r.rule_based}" for r in runs]
     print(to_json(runs).decode() if json else "\n".join(lines) or "No runs yet. Start one: tickmark desk run NVDA")
+
+
+@desk.command()
+def export(
+    run: str,
+    to: Annotated[Path | None, typer.Option(help="The folder to write.")] = None,
+    json: Json = False,
+    demo: Demo = False,
+) -> None:
+    """Write a run as Markdown, JSON and one HTML page."""
+    from json import dumps
+
+    from tickmark.features.desk.export import default_folder, write_reports
+    from tickmark.features.desk.service import Runs
+
+    with opened(demo) as ctx:
+        found = Runs(ctx.workspace).read(run)
+    folder = str(write_reports(found, to or default_folder(ctx.workspace.folder, found)).parent)
+    print(dumps({"folder": folder}) if json else folder)
+
+
+@desk.command()
+def replay(run: str, json: Json = False, demo: Demo = False) -> None:
+    """Rebuild a run from the archive, with no network, and check its figures again."""
+    from tickmark.app.cli._output import progress
+    from tickmark.features.desk.replay import replay as rebuild
+
+    with opened(demo) as ctx:
+        rebuilt = rebuild(ctx.workspace, run)
+    _print(rebuilt, json, whole=True)
+    progress.print(
+        f"These differ from the stored run: {', '.join(rebuilt.differences)}."
+        if rebuilt.differences
+        else "The archive reproduces the dossier."
+    )
+
+
+@desk.command()
+def settle(json: Json = False, demo: Demo = False) -> None:
+    """Settle the calls whose window has passed, and write their lessons."""
+    import asyncio
+
+    from pydantic_core import to_json
+
+    from tickmark.features.desk import memory
+
+    with opened(demo) as ctx:
+        tried = asyncio.run(memory.settle(ctx))
+    rows = [{"symbol": call.symbol, "date": call.date, "settled": not why, "reason": why} for call, why in tried]
+    lines = [f"{call.date}  {call.symbol:10} {why or 'Settled.'}" for call, why in tried]
+    print(to_json(rows).decode() if json else "\n".join(lines) or "No call is pending.")

@@ -1,18 +1,24 @@
 """An answer from the model. The request is ordered by how often each part changes, so that its prefix is cached."""
 
+import asyncio
+import re
+from dataclasses import replace
 from importlib.resources import files
+from typing import Any
 
 from pydantic_ai import messages as m
 
 from tickmark.agent import routing
-from tickmark.agent.calls import as_text
+from tickmark.agent.calls import as_text, run_call
 from tickmark.agent.events import DoneEvent, ToolResultEvent
 from tickmark.agent.loop import converse
 from tickmark.agent.models import open_model
+from tickmark.agent.verify import Verified
 from tickmark.features.chat.request import page_context
 from tickmark.features.chat.sitting import Sitting
 from tickmark.features.chat.threads import EVENTS, ExchangeRow
-from tickmark.llm.client import said
+from tickmark.features.specialists import service as specialists
+from tickmark.llm.client import ToolsUnsupported, said
 
 
 def _prompt(name: str) -> str:
@@ -24,24 +30,49 @@ def _messages(exchange: ExchangeRow) -> list[m.ModelMessage]:
     if exchange.transcript:
         return m.ModelMessagesTypeAdapter.validate_python(exchange.transcript)
     events = EVENTS.validate_python(exchange.events)
-    shown = [as_text(event) for event in events if isinstance(event, ToolResultEvent)]
+    shown = [as_text(event) for event in events if isinstance(event, ToolResultEvent) and not event.agent]
     shown += [event.text for event in events if isinstance(event, DoneEvent) and event.text]
     return [said(exchange.question), m.ModelResponse([m.TextPart("\n\n".join(shown) or "(No answer was given.)")])]
 
 
-async def answer(sitting: Sitting) -> str:
+def _history(earlier: list[ExchangeRow]) -> list[m.ModelMessage]:
+    """Old exchanges are dropped ten at a time, so that the prefix rarely changes."""
+    kept = earlier[max(0, len(earlier) - 20) // 10 * 10 :]
+    return [message for exchange in kept for message in _messages(exchange)]
+
+
+async def _looked_up(sitting: Sitting, question: str) -> str:
+    """For a model that cannot call tools, code fetches the basics on the symbols in view."""
+    named = re.findall(r"\b[A-Z]{2,5}(?:[.-][A-Z]{1,4})?\b", question)
+    texts = []
+    for symbol in list(dict.fromkeys(filter(None, [sitting.request.symbol, *named])))[:3]:
+        calls: dict[str, dict[str, Any]] = {
+            "get_quote": {"symbol": symbol},
+            "technical_summary": {"symbol": symbol},
+            "compare_fundamentals": {"symbols": [symbol]},
+        }
+        for name, arguments in calls.items():
+            texts.append(as_text(await run_call(sitting.ctx, sitting.turn, f"{name}-{symbol}", name, arguments)))
+    return "\n\n".join(["You have no tools. Answer from this:", *texts])
+
+
+async def answer(sitting: Sitting, question: str, fetched: str = "") -> Verified:
+    """`fetched` holds the results of a command's own steps."""
     ctx, turn, request = sitting.ctx, sitting.turn, sitting.request
-    turn.groups[:] = routing.route(ctx.workspace.catalogue, request.page, request.message, turn.groups)
-    messages: list[m.ModelMessage] = [
-        m.ModelRequest([m.SystemPromptPart(f"{_prompt('copilot')}\n\n{_prompt(ctx.mode)}")])
-    ]
-    messages += [message for exchange in sitting.earlier for message in _messages(exchange)]
+    turn.groups[:] = routing.route(ctx.workspace.catalogue, request.page, question, turn.groups)
+    own = await asyncio.to_thread(specialists.declared, ctx.workspace)
+    team = f"The user's own specialists: {', '.join(specialist.name for specialist in own)}." if own else ""
+    system = "\n\n".join(filter(None, [_prompt("copilot"), _prompt(ctx.mode), team]))
+    messages: list[m.ModelMessage] = [m.ModelRequest([m.SystemPromptPart(system)]), *_history(sitting.earlier)]
     first = len(messages)
-    messages.append(said(f"{page_context(ctx, request)}\n\n{request.message}"))
+    messages.append(said("\n\n".join(filter(None, [page_context(ctx, request), fetched, question]))))
     async with open_model(ctx.workspace, "quick", "copilot") as llm:
         try:
-            text = await converse(llm, ctx, turn, messages)
+            answered = await converse(llm, ctx, turn, messages)
+        except ToolsUnsupported:
+            messages.append(said(await _looked_up(sitting, question)))
+            answered = await converse(llm, ctx, replace(turn, only=frozenset()), messages)
         finally:
-            sitting.usage += llm.used
+            turn.usage += llm.used
     sitting.transcript = m.ModelMessagesTypeAdapter.dump_python(messages[first:], mode="json")
-    return text
+    return answered

@@ -1,4 +1,4 @@
-"""Messages that no model interprets: slash commands, and the mention that convenes the desk."""
+"""Messages that no model interprets first: slash commands, approvals, and mentions."""
 
 import asyncio
 import re
@@ -6,40 +6,57 @@ from dataclasses import replace
 
 from pydantic import ValidationError
 
+from tickmark.agent import actions
 from tickmark.agent.calls import run_call
-from tickmark.agent.commands import arguments_from
+from tickmark.agent.commands import arguments_from, words_of
 from tickmark.agent.events import DeskRunEvent, TextEvent
-from tickmark.agent.routing import page_parts
+from tickmark.agent.verify import Verified
 from tickmark.core.errors import BadInput, WorkerFailed, explain
+from tickmark.features.chat.request import page_context
 from tickmark.features.chat.sitting import Sitting
 from tickmark.features.desk import service as desk
+from tickmark.features.specialists import service as specialists
 
 COMMAND = re.compile(r"/([\w-]+)(?:\s+(.*))?", re.DOTALL)
-DESK = re.compile(r"@(?:tradingagents|desk)\b[,:]?(.*)", re.IGNORECASE | re.DOTALL)
+MENTION = re.compile(r"@([\w-]+)[,:]?\s*(.*)", re.DOTALL)
+DESK_NAMES = ("desk", "tradingagents")
 
 
-def page_symbol(sitting: Sitting) -> str | None:
-    first, *rest = page_parts(sitting.request.page)
-    return sitting.request.view.get("Symbol") or (rest[0] if first == "s" and rest else None)
+def plain(text: str = "") -> Verified:
+    return Verified(text, [], [])
 
 
-def words_of(text: str) -> list[str]:
-    """Split at spaces. Double quotes keep words together, and JSON stays whole; an apostrophe is just a letter."""
-    words = re.findall(
-        r'(?:[^\s"{\[]+|"[^"]*"|[{\[].*[}\]]|["{\[])+', text.replace("“", '"').replace("”", '"'), re.DOTALL
-    )
-    return [word if re.search(r"[{\[]", word) else word.replace('"', "") for word in words]
-
-
-async def command(sitting: Sitting, name: str, rest: str) -> str:
-    """The user typed it, so a command runs under the mode that they chose, with no model."""
+async def tool_command(sitting: Sitting, name: str, rest: str) -> Verified:
+    """The user typed it, so it runs under the mode that they chose, with no model."""
     ctx = replace(sitting.ctx, turn=None)
-    tool = ctx.workspace.catalogue[name.lower().replace("-", "_")]
+    tool = ctx.workspace.catalogue[name.replace("-", "_")]
     arguments = arguments_from(tool, words_of(rest))
-    if "symbol" in tool.parameters.get("required", ()) and (symbol := page_symbol(sitting)):
-        arguments.setdefault("symbol", symbol)
-    await run_call(ctx, sitting.turn.emit, "command", tool.name, arguments)
-    return ""
+    if "symbol" in tool.parameters.get("required", ()) and sitting.request.symbol:
+        arguments.setdefault("symbol", sitting.request.symbol)
+    await run_call(ctx, sitting.turn, "command", tool.name, arguments)
+    return plain()
+
+
+async def decide(sitting: Sitting, verb: str, action_id: str) -> Verified:
+    """/approve, /decline and /undo, which the buttons on a change send."""
+    statuses: dict[str, actions.ActionStatus] = {"approve": "approved", "decline": "declined", "undo": "undone"}
+    action = await asyncio.to_thread(actions.move, sitting.ctx, action_id.strip(), statuses[verb])
+    if verb == "approve":
+        await run_call(
+            replace(sitting.ctx, mode="act", turn=None), sitting.turn, action.id, action.tool, action.arguments
+        )
+        return plain()
+    return plain(f"{statuses[verb].capitalize()}: {action.tool.replace('_', ' ')}.")
+
+
+async def consult(sitting: Sitting, name: str, task: str) -> Verified:
+    specialist = await asyncio.to_thread(specialists.find, sitting.ctx.workspace, name)
+    if not task:
+        raise BadInput(f"Say what @{specialist.name} should look into.")
+    briefed = f"{page_context(sitting.ctx, sitting.request)}\n\n{task}"
+    summary = await specialists.consult(sitting.ctx, sitting.turn, specialist, briefed)
+    sitting.turn.emit(TextEvent(delta=summary.text))
+    return summary
 
 
 def _order(sitting: Sitting, text: str) -> desk.Order:
@@ -47,15 +64,15 @@ def _order(sitting: Sitting, text: str) -> desk.Order:
     dates = [word for word in words if re.fullmatch(r"\d+[-/.]\d+[-/.]\d+", word)]
     rest = [word.rstrip(".") for word in words if word not in dates and word.lower() not in ("on", "as", "of")]
     tickers = rest if len(rest) == 1 else [word for word in rest if word.isupper() and word not in ("I", "A")]
-    if len(tickers) > 1 or not (symbol := tickers[0] if tickers else None if rest else page_symbol(sitting)):
+    if len(tickers) > 1 or not (symbol := tickers[0] if tickers else None if rest else sitting.request.symbol):
         raise BadInput("Name one symbol, and a date if you like: @desk NVDA 2024-05-31.")
     try:
-        return desk.Order.model_validate({"symbol": symbol, "date": dates[0] if dates else None})
+        return desk.Order.model_validate({"symbol": symbol, "date": dates[0] if dates else None, "my_book": True})
     except ValidationError as error:
         raise BadInput(explain(error.errors())) from None
 
 
-async def convene(sitting: Sitting, text: str) -> str:
+async def convene(sitting: Sitting, text: str) -> Verified:
     workspace = sitting.ctx.workspace
     run_id = await asyncio.to_thread(desk.start, sitting.ctx, _order(sitting, text))
     sitting.turn.emit(DeskRunEvent(id=run_id))
@@ -66,4 +83,5 @@ async def convene(sitting: Sitting, text: str) -> str:
     run = await asyncio.to_thread(desk.Runs(workspace).read, run_id)
     if run.status != "done":
         raise WorkerFailed(run.error or "The run was cancelled.")
-    return f"The desk rates {run.symbol} {run.rating}, as of {run.date}.\n\n{desk.decision_text(run)}"
+    closing = f"The desk rates {run.symbol} {run.rating}, as of {run.date}. Its run is {run.id}."
+    return Verified(f"{desk.decision_text(run)}\n\n{closing}", run.turns[-1].figures if run.turns else [], [])

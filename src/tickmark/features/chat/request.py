@@ -21,6 +21,11 @@ class ChatRequest(BaseModel):
     )
     """What the page publishes, by label: its symbol, range, selection and visible figures."""
 
+    @property
+    def symbol(self) -> str | None:
+        first, *rest = page_parts(self.page)
+        return self.view.get("Symbol") or (rest[0] if first == "s" and rest else None)
+
 
 def page_context(ctx: Context, request: ChatRequest) -> str:
     first, *rest = page_parts(request.page)

@@ -2,16 +2,19 @@
 
 import datetime as dt
 import json
+from typing import Annotated
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Query
+from fastapi.responses import PlainTextResponse
 from pydantic import BaseModel, Field
 from sse_starlette import EventSourceResponse
 
-from tickmark.agent import routing
+from tickmark.agent import actions, routing
 from tickmark.agent.events import ChatEvent
 from tickmark.agent.web import CurrentContext, CurrentWorkspace, event_stream
 from tickmark.core.errors import NotFound
 from tickmark.core.results import Model
+from tickmark.features.chat.export import as_markdown
 from tickmark.features.chat.request import ChatRequest, Page
 from tickmark.features.chat.service import Chat
 from tickmark.features.chat.threads import Threads
@@ -62,8 +65,27 @@ def route(workspace: CurrentWorkspace, query: RouteQuery) -> Offer:
 
 
 @router.get("/threads")
-def list_threads(workspace: CurrentWorkspace) -> list[ThreadSummary]:
-    return [ThreadSummary.model_validate(row, from_attributes=True) for row in Threads(workspace).recent()]
+def list_threads(workspace: CurrentWorkspace, q: Annotated[str, Query(max_length=200)] = "") -> list[ThreadSummary]:
+    threads = Threads(workspace)
+    rows = (
+        map(threads.get, dict.fromkeys(found.thread_id for found in threads.search(q)))
+        if q.strip()
+        else threads.recent()
+    )
+    return [ThreadSummary.model_validate(row, from_attributes=True) for row in rows]
+
+
+@router.get("/threads/{thread_id}/export", response_class=PlainTextResponse)
+def export_thread(workspace: CurrentWorkspace, thread_id: str) -> str:
+    """Markdown, with each figure's source as a footnote."""
+    threads = Threads(workspace)
+    return as_markdown(threads.get(thread_id).title, threads.exchanges(thread_id))
+
+
+@router.get("/actions/{action_id}")
+def action_status(ctx: CurrentContext, action_id: str) -> str:
+    """pending, approved, declined, done or undone."""
+    return actions.read(ctx, action_id).status
 
 
 @router.get("/threads/{thread_id}")

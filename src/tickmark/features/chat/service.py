@@ -7,7 +7,9 @@ from dataclasses import replace
 
 from tickmark.agent.context import Context
 from tickmark.agent.events import DoneEvent, ErrorEvent, TextEvent, ThreadEvent, ToolResultEvent
+from tickmark.agent.models import has_model
 from tickmark.agent.turn import Turn
+from tickmark.agent.verify import Verified
 from tickmark.agent.workspace import Workspace
 from tickmark.core.errors import Refused, TickmarkError
 from tickmark.core.evidence import Ledger
@@ -16,6 +18,8 @@ from tickmark.features.chat.live import Live
 from tickmark.features.chat.request import ChatRequest
 from tickmark.features.chat.sitting import Sitting
 from tickmark.features.chat.threads import EVENTS, Threads
+from tickmark.features.commands import service as commands
+from tickmark.grounding.check import check
 
 __all__ = ["Chat", "ChatRequest"]
 log = logging.getLogger(__name__)
@@ -52,24 +56,31 @@ class Chat:
         for exchange in exchanges:
             results = [event for event in EVENTS.validate_python(exchange.events) if isinstance(event, ToolResultEvent)]
             ledger.restore([item for result in results for item in result.evidence], visible=exchange in earlier)
+            catalogue = ctx.workspace.catalogue
+            turn.tainted |= any(result.name in catalogue and catalogue[result.name].untrusted for result in results)
+        turn.user_words = "\n".join([*(exchange.question for exchange in earlier), request.message])
         ctx = replace(ctx, mode=request.mode, ledger=ledger, thread=thread_id, turn=turn)
         return Sitting(
             ctx, turn, request, live, self._threads.begin(thread_id, request.message, ctx.as_of.day), earlier
         )
 
     async def _conduct(self, sitting: Sitting) -> None:
-        live, text = sitting.live, ""
+        live, answer = sitting.live, direct.plain()
         try:
-            text = await self._answer(sitting)
+            answer = await self._answer(sitting)
         except asyncio.CancelledError:
             text = "".join(event.delta for event in live.events if isinstance(event, TextEvent))
+            if not any(event.type == "desk_run" for event in live.events):
+                answer = Verified(
+                    text, check(text, list(sitting.ctx.ledger.items.values()), sitting.turn.user_words), []
+                )
             live.emit(ErrorEvent(detail="Stopped."))
         except TickmarkError as error:
-            live.emit(ErrorEvent(detail=str(error)))
+            live.emit(ErrorEvent(detail=str(error), status=error.status))
         except Exception:
             log.exception("A chat turn failed")
             live.emit(ErrorEvent(detail="The copilot met a bug. The server's log has the details."))
-        done = DoneEvent(text=text, usage=sitting.usage)
+        done = DoneEvent(**answer._asdict(), usage=sitting.turn.usage)
         try:
             await asyncio.shield(sitting.save(done))
         except Exception:
@@ -79,16 +90,28 @@ class Chat:
             del self.live[sitting.exchange.thread_id]
             live.emit(done)
 
-    async def _answer(self, sitting: Sitting) -> str:
-        message = sitting.request.message
-        if mention := direct.DESK.fullmatch(message):
-            return await direct.convene(sitting, mention[1])
-        if command := direct.COMMAND.fullmatch(message):
-            return await direct.command(sitting, command[1], command[2] or "")
+    async def _answer(self, sitting: Sitting) -> Verified:
+        ctx, question, fetched = sitting.ctx, sitting.request.message, ""
+        if mention := direct.MENTION.fullmatch(question):
+            name, rest = mention[1].lower(), mention[2]
+            return await (
+                direct.convene(sitting, rest) if name in direct.DESK_NAMES else direct.consult(sitting, name, rest)
+            )
+        if typed := direct.COMMAND.fullmatch(question):
+            name, rest = typed[1].lower(), typed[2] or ""
+            if name in commands.RESERVED:
+                return await direct.decide(sitting, name, rest)
+            if not (saved := (await asyncio.to_thread(commands.all_commands, ctx)).get(name)):
+                return await direct.tool_command(sitting, name, rest)
+            fetched, question = await commands.run(
+                replace(ctx, turn=None), sitting.turn, saved, rest or sitting.request.symbol or ""
+            )
+            if not question or (fetched and not has_model(ctx.workspace)):
+                return direct.plain()
         await asyncio.to_thread(importlib.import_module, f"{__package__}.copilot")  # It brings in the model library.
         from tickmark.features.chat import copilot
 
-        return await copilot.answer(sitting)
+        return await copilot.answer(sitting, question, fetched)
 
     def stop(self, thread_id: str) -> None:
         if (live := self.live.get(thread_id)) and live.task:

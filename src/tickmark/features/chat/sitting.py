@@ -9,7 +9,6 @@ from tickmark.agent.turn import Turn
 from tickmark.features.chat.live import Live
 from tickmark.features.chat.request import ChatRequest
 from tickmark.features.chat.threads import ExchangeRow, Threads
-from tickmark.llm.usage import Usage
 
 
 @dataclass
@@ -22,7 +21,6 @@ class Sitting:
     earlier: list[ExchangeRow]
     transcript: list[Any] = field(default_factory=list)
     """The model's messages in this exchange, as JSON. Empty when no model took part."""
-    usage: Usage = field(default_factory=Usage)
 
     async def save(self, *more: Any) -> None:
         threads, events = Threads(self.ctx.workspace), [*self.live.events, *more]

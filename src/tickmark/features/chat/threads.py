@@ -31,6 +31,7 @@ class ExchangeRow(Base):
     id: Mapped[int] = mapped_column(primary_key=True)
     thread_id: Mapped[str] = mapped_column(sa.ForeignKey(ThreadRow.id, ondelete="CASCADE"), index=True)
     question: Mapped[str]
+    answer: Mapped[str] = mapped_column(default="")
     as_of: Mapped[dt.date]
     asked_at: Mapped[dt.datetime]
     events: Mapped[list[Any]]
@@ -64,6 +65,13 @@ class Threads:
         with self._database.session() as session:
             return list(session.scalars(query))
 
+    def search(self, query: str) -> list[ExchangeRow]:
+        """The newest exchanges that have every word."""
+        text = ExchangeRow.question + " " + ExchangeRow.answer
+        found = sa.select(ExchangeRow).where(*(text.icontains(word, autoescape=True) for word in query.split()))
+        with self._database.session() as session:
+            return list(session.scalars(found.order_by(ExchangeRow.id.desc()).limit(100)))
+
     def begin(self, thread_id: str, question: str, as_of: dt.date) -> ExchangeRow:
         exchange = ExchangeRow(
             thread_id=thread_id, question=question, as_of=as_of, asked_at=self._clock(), events=[], transcript=[]
@@ -73,9 +81,14 @@ class Threads:
         return exchange
 
     def save(self, exchange: ExchangeRow, events: list[ChatEvent], transcript: list[Any], groups: list[str]) -> None:
+        answer = "".join(event.text for event in events if event.type == "done")
         kept = EVENTS.dump_python([event for event in events if event.type not in ("text", "thread")], mode="json")
         with self._database.session() as session:
-            session.execute(sa.update(ExchangeRow).filter_by(id=exchange.id).values(events=kept, transcript=transcript))
+            session.execute(
+                sa.update(ExchangeRow)
+                .filter_by(id=exchange.id)
+                .values(events=kept, transcript=transcript, answer=answer)
+            )
             session.execute(
                 sa.update(ThreadRow).filter_by(id=exchange.thread_id).values(groups=groups, updated_at=self._clock())
             )

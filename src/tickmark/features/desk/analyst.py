@@ -10,6 +10,7 @@ from pydantic_ai.tools import ToolDefinition
 
 from tickmark.agent.calls import as_text, run_call
 from tickmark.agent.loop import ANSWER_NOW, definitions
+from tickmark.agent.turn import Turn
 from tickmark.core.evidence import Ledger
 from tickmark.features.desk.briefing import instructions
 from tickmark.features.desk.dossier import about
@@ -51,13 +52,14 @@ async def report(floor: Floor, role: Analyst) -> DeskTurn:
         try:
             return {"reply": await speaker.llm.draw(state["messages"], tools, may_call=may_call, on_text=speaker.draft)}
         except ToolsUnsupported:  # Such a model works from the dossier alone.
-            return {"reply": await speaker.llm.draw(floor.opening(role, []), on_text=speaker.draft)}
+            tools.clear()
+            return {"reply": await speaker.llm.draw(state["messages"], on_text=speaker.draft)}
 
     async def answer(call: m.ToolCallPart) -> m.ToolReturnPart:
         text = f"Failed: there is no such tool. Yours are {', '.join(LOOKUPS[role])}."
         if call.tool_name in LOOKUPS[role]:
             arguments = call.args_as_dict() | about(ctx, call.tool_name, floor.order.symbol)
-            text = as_text(await run_call(ctx, ignore, call.tool_call_id, call.tool_name, arguments))
+            text = as_text(await run_call(ctx, Turn(ignore), call.tool_call_id, call.tool_name, arguments))
         return m.ToolReturnPart(call.tool_name, text, call.tool_call_id)
 
     async def look_up(state: Private) -> dict[str, Any]:
@@ -76,4 +78,4 @@ async def report(floor: Floor, role: Analyst) -> DeskTurn:
     ended = await graph.compile(checkpointer=False).ainvoke(
         Private(messages=floor.opening(role, []), rounds=0, reply=None), durability="exit"
     )
-    return speaker.finish(ended["reply"].text, list(ctx.ledger.items.values()))
+    return await speaker.finish(ended["messages"], ended["reply"], [], tools, list(ctx.ledger.items.values()))

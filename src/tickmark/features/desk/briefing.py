@@ -4,9 +4,13 @@ from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
 
+from tickmark.core.evidence import Evidence
 from tickmark.core.render import for_model
-from tickmark.features.desk.events import DeskTurn, Dossier
+from tickmark.features.desk.decisions import Proposal, read_proposal
+from tickmark.features.desk.events import DeskTurn, Dossier, Lesson
 from tickmark.features.desk.order import ANALYSTS, DEBATERS, RISK_VOICES, TITLES, Order, Portfolio, Role
+from tickmark.features.desk.rating import parse_rating
+from tickmark.grounding.figures import with_warnings
 
 SEES: dict[Role, tuple[Role, ...]] = {
     **dict.fromkeys(ANALYSTS, ()),
@@ -58,16 +62,48 @@ def _book(book: Portfolio | None, symbol: str) -> str:
 
 
 def _turn(turn: DeskTurn) -> str:
-    return f"# {TITLES[turn.role]}" + (f", round {turn.round}" if turn.round > 1 else "") + f"\n{turn.text}"
+    return (
+        f"# {TITLES[turn.role]}"
+        + (f", round {turn.round}" if turn.round > 1 else "")
+        + f"\n{with_warnings(turn.text, turn.figures)}"
+    )
 
 
-def briefing(role: Role, order: Order, dossier: Dossier, turns: Sequence[DeskTurn]) -> str:
+def evidence_of(dossier: Dossier, turns: Sequence[DeskTurn]) -> list[Evidence]:
+    return [*dossier.evidence, *(item for turn in turns for item in turn.evidence)]
+
+
+def user_words(order: Order) -> str:
+    """The book's figures count as given by the user."""
+    return _book(order.portfolio, order.symbol)
+
+
+def proposal_of(dossier: Dossier, turns: Sequence[DeskTurn]) -> Proposal | None:
+    said = {turn.role: turn.text for turn in turns}
+    plan = parse_rating(said.get("research_manager", ""))
+    return read_proposal(said["trader"], plan, dossier.last_price) if "trader" in said else None
+
+
+def lesson_text(lesson: Lesson) -> str:
+    result = lesson.outcome
+    returns = f"{result.asset_return:.2%} against {result.benchmark_return:.2%} for {result.benchmark}"
+    call = f"{lesson.symbol}, rated {lesson.rating} on {lesson.date}"
+    return f"{call}, returned {returns} by {result.end}. {lesson.lesson or ''}"
+
+
+def briefing(
+    role: Role, order: Order, dossier: Dossier, turns: Sequence[DeskTurn], lessons: Sequence[Lesson] = ()
+) -> str:
     seen = [turn for turn in turns if turn.role in SEES[role]]
     reports = sorted((turn for turn in seen if turn.role in ANALYSTS), key=lambda turn: list(TITLES).index(turn.role))
     parts = [_facts(dossier), *map(_turn, reports)]
     if role in SEES_BOOK:
         parts.append(_book(order.portfolio, order.symbol))
     parts += [_turn(turn) for turn in seen if turn.role not in ANALYSTS]
+    if (proposal := proposal_of(dossier, turns)) and proposal.problems:
+        parts.append("# Checks on the proposal\n" + "\n".join(proposal.problems))
+    if role == "portfolio_manager" and lessons:
+        parts.append("# Lessons from past calls\n" + "\n".join(f"- {lesson_text(lesson)}" for lesson in lessons))
     for analyst, ids in dossier.parts.items():
         if analyst == role:
             parts.append(

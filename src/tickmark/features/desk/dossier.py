@@ -11,6 +11,7 @@ from tickmark.core.results import Result
 from tickmark.core.symbols import AssetType
 from tickmark.features.desk.events import Dossier
 from tickmark.features.desk.order import Analyst, Order
+from tickmark.features.market.service import Technicals
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,14 @@ def items(ctx: Context) -> list[Item]:
         Item("Key figures", "compare_fundamentals", (), companies_only=True),
         Item("Recent prices", "price_history", ("market",), {"start": ctx.as_of.days_ago(45)}),
         Item("News tone", "news_sentiment", ("social",), {"days": 7}),
+        Item("Posts", "social_posts", ("social",)),
         Item("Company news", "company_news", ("news",), {"days": 14}),
+        Item(
+            "Market news",
+            "company_news",
+            ("news",),
+            {"days": 3, "symbol": "INDX.DEMO" if ctx.workspace.demo else "^GSPC"},
+        ),
         Item("Events", "company_events", ("news",), {"days": 200}),
         Item("Profile", "company_profile", ("fundamentals",)),
         Item("Annual statements", "financial_statements", ("fundamentals",), {"period": "annual", "count": 4}, True),
@@ -56,7 +64,7 @@ async def assemble(ctx: Context, order: Order) -> tuple[Dossier, dict[str, Resul
     async def fetch(item: Item) -> Result | TickmarkError:
         try:
             return await ctx.workspace.catalogue.call(
-                ctx, item.tool, item.arguments | about(ctx, item.tool, order.symbol)
+                ctx, item.tool, about(ctx, item.tool, order.symbol) | item.arguments
             )
         except TickmarkError as gap:
             return gap
@@ -80,5 +88,8 @@ async def assemble(ctx: Context, order: Order) -> tuple[Dossier, dict[str, Resul
             dossier.gaps += [f"{item.what}: {note}" for note in caveats(evidence)]
             for ids in [dossier.parts[r] for r in item.readers if r in dossier.parts] or [dossier.key_facts]:
                 ids.append(evidence.id)
+    prices = results.get("technical_summary")
+    dossier.last_price = prices.close if isinstance(prices, Technicals) else None
+    dossier.assembled_at = ctx.workspace.clock()
     dossier.gaps = list(dict.fromkeys(dossier.gaps))
     return dossier, results

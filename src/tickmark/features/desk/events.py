@@ -7,8 +7,11 @@ from pydantic import Field, TypeAdapter
 
 from tickmark.core.evidence import Evidence
 from tickmark.core.results import Model
+from tickmark.features.desk.decisions import Decision, Proposal
 from tickmark.features.desk.order import Analyst, Role
-from tickmark.features.desk.rating import Rating
+from tickmark.features.desk.outcomes import Outcome
+from tickmark.features.desk.sizing import Sizing
+from tickmark.grounding.figures import Figure
 from tickmark.llm.usage import Usage
 from tickmark.sources.models import Instrument
 
@@ -27,6 +30,25 @@ class Dossier(Model):
     key_facts: list[str]
     """The ids of the evidence that every role gets."""
     gaps: list[str]
+    last_price: float | None = None
+    assembled_at: dt.datetime | None = None
+
+
+class Lesson(Model):
+    symbol: str
+    date: dt.date
+    rating: str
+    outcome: Outcome
+    lesson: str | None
+    written_at: dt.datetime | None
+    written_by: str | None
+
+
+class Recalled(Model):
+    """The lessons that the Portfolio Manager is given."""
+
+    type: Literal["lessons"] = "lessons"
+    lessons: list[Lesson]
 
 
 class Started(Model):
@@ -49,6 +71,8 @@ class DeskTurn(Model):
     role: Role
     round: int = 1
     text: str
+    figures: list[Figure] = Field(default_factory=list)
+    corrected: list[str] = Field(default_factory=list)
     evidence: list[Evidence] = Field(default_factory=list)
     """What an analyst looked up beyond the dossier."""
     model: str
@@ -60,6 +84,7 @@ class Point(Model):
     rule: str
     side: Literal["for", "against", "neutral", "risk"]
     text: str
+    figures: list[Figure] = Field(default_factory=list)
 
 
 class Checklist(Model):
@@ -68,9 +93,10 @@ class Checklist(Model):
     """Rules that had no data."""
 
 
-class Verdict(Model):
+class Verdict(Decision):
     type: Literal["verdict"] = "verdict"
-    rating: Rating
+    proposal: Proposal | None = None
+    sizing: Sizing | None = None
     checklist: Checklist | None = None
     """Set when rules, not a model, gave the rating."""
 
@@ -81,5 +107,5 @@ class Changed(Model):
     error: str | None = None
 
 
-DeskEvent = Annotated[Dossier | Started | Draft | DeskTurn | Verdict | Changed, Field(discriminator="type")]
+DeskEvent = Annotated[Dossier | Recalled | Started | Draft | DeskTurn | Verdict | Changed, Field(discriminator="type")]
 EVENTS: TypeAdapter[DeskEvent] = TypeAdapter(DeskEvent)

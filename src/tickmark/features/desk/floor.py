@@ -1,18 +1,22 @@
 """What the graph's nodes share during one run: the models, the order, and the way out for events."""
 
+import asyncio
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 from pydantic_ai import messages as m
+from pydantic_ai.tools import ToolDefinition
 
 from tickmark.agent.context import Context
+from tickmark.agent.verify import verified
 from tickmark.core.evidence import Evidence
-from tickmark.features.desk.briefing import briefing, prompt
-from tickmark.features.desk.events import DeskEvent, DeskTurn, Dossier, Draft, Started
+from tickmark.features.desk import memory
+from tickmark.features.desk.briefing import briefing, evidence_of, instructions, lesson_text, prompt, user_words
+from tickmark.features.desk.events import DeskEvent, DeskTurn, Dossier, Draft, Lesson, Recalled, Started
 from tickmark.features.desk.order import Order, Role
-from tickmark.llm.client import Llm
-from tickmark.llm.providers import Tier
+from tickmark.features.desk.rating import is_review, parse_rating
+from tickmark.llm.client import Llm, Reply, said
 from tickmark.llm.usage import Usage
 
 DRAFT_SECONDS = 0.25
@@ -23,21 +27,29 @@ class Floor:
     ctx: Context
     order: Order
     dossier: Dossier
-    models: Mapping[Tier, Llm]
+    quick: Llm
+    deep: Llm
     emit: Callable[[DeskEvent], None]
     finished: list[DeskTurn]
+    lessons: list[Lesson] | None
+
+    async def remember(self) -> None:
+        """Settle what is due, and pick the lessons. A resumed run keeps those that it had."""
+        if self.lessons is None:
+            await memory.settle(self.ctx, (memory.LIVE,), limit=5)
+            self.lessons = await asyncio.to_thread(memory.recall, self.ctx, self.order.symbol)
+            self.emit(Recalled(lessons=self.lessons))
 
     def stored(self, role: Role, round: int) -> DeskTurn | None:
         return next((turn for turn in self.finished if (turn.role, turn.round) == (role, round)), None)
 
     def opening(self, role: Role, turns: list[DeskTurn]) -> list[m.ModelMessage]:
-        text = briefing(role, self.order, self.dossier, turns)
+        text = briefing(role, self.order, self.dossier, turns, self.lessons or ())
         return [m.ModelRequest([m.SystemPromptPart(prompt("desk")), m.UserPromptPart(text)])]
 
     def speaker(self, role: Role, round: int = 1) -> "Speaker":
         self.emit(Started(role=role, round=round, at=self.ctx.workspace.clock()))
-        tier: Tier = "deep" if role.endswith("_manager") else "quick"
-        return Speaker(self, role, round, replace(self.models[tier], used=Usage()))
+        return Speaker(self, role, round, replace(self.deep if role.endswith("_manager") else self.quick, used=Usage()))
 
 
 @dataclass
@@ -59,12 +71,32 @@ class Speaker:
             self.floor.emit(Draft(role=self.role, delta=self._unsent))
             self._unsent, self._sent_at = "", time.monotonic()
 
-    def finish(self, text: str, evidence: list[Evidence]) -> DeskTurn:
+    async def finish(
+        self,
+        messages: list[m.ModelMessage],
+        reply: Reply,
+        turns: list[DeskTurn],
+        tools: Sequence[ToolDefinition] = (),
+        evidence: Sequence[Evidence] = (),
+    ) -> DeskTurn:
+        """Check the reply's figures, and report the turn. `evidence` is what this turn looked up."""
+        floor = self.floor
+
+        async def redraft(complaint: str) -> str:
+            again = [*messages, reply.response, said(instructions(self.role, floor.order, complaint))]
+            text = (await self.llm.draw(again, tools, may_call=False)).text.strip()
+            lost_its_rating = is_review(parse_rating(text)) and not is_review(parse_rating(reply.text))
+            return reply.text.strip() if lost_its_rating and self.role.endswith("_manager") else text
+
+        given = "\n".join([user_words(floor.order), *map(lesson_text, floor.lessons or ())])
+        checked = await verified(
+            reply.text.strip(), lambda: [*evidence_of(floor.dossier, turns), *evidence], given, redraft
+        )
         turn = DeskTurn(
             role=self.role,
             round=self.round,
-            text=text.strip(),
-            evidence=evidence,
+            **checked._asdict(),
+            evidence=list(evidence),
             model=self.llm.name,
             seconds=time.monotonic() - self.began,
             usage=self.llm.used,

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from typing import Annotated, Any, TypedDict
 
 from langgraph.graph import START, StateGraph
-from pydantic_ai import messages as m
 
 from tickmark.core.errors import TickmarkError
 from tickmark.features.desk import analyst
@@ -50,9 +49,9 @@ async def _speak(floor: Floor, role: Role, round: int, turns: list[DeskTurn]) ->
     messages = floor.opening(role, turns)
     reply = await speaker.llm.draw(messages, on_text=speaker.draft)
     if role == "portfolio_manager" and is_review(parse_rating(reply.text)):
-        again: list[m.ModelMessage] = [*messages, reply.response, said(instructions(role, floor.order, _NO_RATING))]
-        reply = await speaker.llm.draw(again)
-    return speaker.finish(reply.text, [])
+        messages += [reply.response, said(instructions(role, floor.order, _NO_RATING))]
+        reply = await speaker.llm.draw(messages)
+    return await speaker.finish(messages, reply, turns)
 
 
 @dataclass
@@ -78,11 +77,15 @@ class _Node:
 
 
 def build(floor: Floor) -> StateGraph[State]:
-    graph, before = StateGraph(State), [START]
+    async def memory(state: State) -> State:
+        await floor.remember()
+        return State(turns=[])
+
+    graph, before = StateGraph(State).add_node(memory).add_edge(START, "memory"), [START]
     for seats in stages(floor.order):
         names, ended = [f"{role}_{round}" for role, round in seats], [asyncio.Event() for _ in seats]
         for name, seat, own in zip(names, seats, ended, strict=True):
             graph.add_node(name, _Node(floor, seat, ended, own))
             graph.add_edge(before if len(before) > 1 else before[0], name)
-        before = names
+        before = [*names, "memory"] if before == [START] else names
     return graph

@@ -74,6 +74,8 @@ class Order(BaseModel):
     asset_type: AssetType | None = None
     """Default: what the source says that it is."""
     portfolio: Portfolio | None = None
+    my_book: bool = False
+    """Use the workspace's own portfolio, as it stood on the date, if it has one."""
     language: Annotated[str, Field(pattern=r"^[^\W\d_][\w ()-]{1,39}$")] | None = None
     depth: Literal["desk", "checklist"] = "desk"
     """With no model set, every run is a checklist."""

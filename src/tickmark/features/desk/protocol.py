@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from tickmark.features.desk.events import DeskEvent, DeskTurn, Dossier
+from tickmark.features.desk.events import DeskEvent, DeskTurn, Dossier, Lesson
 from tickmark.features.desk.order import Order
 
 PULSE_SECONDS = 0.5
@@ -18,6 +18,7 @@ class Job(BaseModel):
     settings: dict[str, Any]
     demo: bool
     dossier: Dossier | None
+    lessons: list[Lesson] | None
     finished: list[DeskTurn]
     """Turns that an earlier attempt stored, which are never paid for again."""
 

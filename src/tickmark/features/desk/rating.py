@@ -26,7 +26,9 @@ def parse_rating(text: str) -> Rating:
     plain = re.sub(r"[*_`\"“”]", "", unicodedata.normalize("NFKC", text))
     found: set[str] = set()
     for value in _LINE.findall(plain):
-        head = re.split(r"[.;(。]|\s[–—-]\s|,\s(?!or\b)", value.lstrip("([ "), maxsplit=1)[0]
+        head = re.split(
+            r"[.;(。]|\s[–—-]\s|,\s(?!or\b|(?:Buy|Overweight|Hold|Underweight|Sell)\b)", value.lstrip("([ "), maxsplit=1
+        )[0]
         if re.match(rf"(strong\s+)?{_WORD.pattern}", head, re.IGNORECASE):
             found |= {word.capitalize() for word in _WORD.findall(head)} | ({"?"} if head.endswith("?") else set())
     return next((grade for grade in GRADES if found == {grade}), "REVIEW")

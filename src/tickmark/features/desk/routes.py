@@ -1,17 +1,20 @@
 """Desk runs over HTTP."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Header
+from fastapi.responses import PlainTextResponse
 from sse_starlette import EventSourceResponse
 
 from tickmark.agent.web import CurrentContext, CurrentWorkspace, event_stream
 from tickmark.core.results import Model
 from tickmark.core.symbols import Symbol
-from tickmark.features.desk import service
+from tickmark.features.desk import export, service
+from tickmark.features.desk.estimate import estimate
 from tickmark.features.desk.events import DeskEvent
 from tickmark.features.desk.order import Order
 from tickmark.features.desk.runs import Run, Runs, RunSummary
+from tickmark.llm.usage import Usage
 
 router = APIRouter(prefix="/desk/runs")
 
@@ -51,3 +54,14 @@ def cancel_run(workspace: CurrentWorkspace, run_id: str) -> None:
 @router.post("/{run_id}/resume", status_code=204)
 def resume_run(workspace: CurrentWorkspace, run_id: str) -> None:
     service.resume(workspace, run_id)
+
+
+@router.post("/estimate")
+def estimate_run(workspace: CurrentWorkspace, order: Order) -> Usage:
+    return estimate(workspace, order)
+
+
+@router.get("/{run_id}/export", response_class=PlainTextResponse)
+def export_run(workspace: CurrentWorkspace, run_id: str, format: Literal["md", "html"] = "md") -> str:
+    """The complete report, sent as plain text for saving."""
+    return (export.as_html if format == "html" else export.as_markdown)(Runs(workspace).read(run_id))

@@ -11,7 +11,17 @@ from sqlalchemy.orm import Mapped, Session, mapped_column
 from tickmark.agent.workspace import Workspace
 from tickmark.core.errors import NotFound
 from tickmark.core.results import Model
-from tickmark.features.desk.events import EVENTS, Changed, DeskEvent, DeskTurn, Dossier, Status, Verdict
+from tickmark.features.desk.events import (
+    EVENTS,
+    Changed,
+    DeskEvent,
+    DeskTurn,
+    Dossier,
+    Lesson,
+    Recalled,
+    Status,
+    Verdict,
+)
 from tickmark.features.desk.order import Order
 from tickmark.features.desk.rating import Rating
 from tickmark.llm.usage import Usage
@@ -65,6 +75,7 @@ class Run(RunSummary):
     place: int | None = None
     """In the queue, from 1."""
     dossier: Dossier | None = None
+    lessons: list[Lesson] | None = None
     turns: list[DeskTurn] = Field(default_factory=list)
     verdict: Verdict | None = None
     usage: Usage = Field(default_factory=Usage)
@@ -112,6 +123,8 @@ class Runs:
         for _, event in self.events(run_id, lasting=True):
             if isinstance(event, Dossier):
                 run.dossier = event
+            elif isinstance(event, Recalled):
+                run.lessons = event.lessons
             elif isinstance(event, DeskTurn):
                 run.turns.append(event)
                 run.usage += event.usage
@@ -152,7 +165,7 @@ class Runs:
         return session.scalar(update.returning(RunRow.id)) is not None
 
     def _append(self, session: Session, run_id: str, event: DeskEvent) -> None:
-        once: str | None = event.type if isinstance(event, Dossier | Verdict) else None
+        once: str | None = event.type if isinstance(event, Dossier | Recalled | Verdict) else None
         once = f"{event.role}/{event.round}" if isinstance(event, DeskTurn) else once
         values = {"run_id": run_id, "once": once, "type": event.type, "body": event.model_dump(mode="json")}
         session.execute(self._database.insert(EventRow).values(values).on_conflict_do_nothing())

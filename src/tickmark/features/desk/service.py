@@ -15,6 +15,7 @@ from tickmark.features.desk.order import TITLES, Order, Portfolio, Position
 from tickmark.features.desk.runs import ACTIVE, Run, RunRow, Runs, RunSummary
 from tickmark.features.desk.state import decision_text
 from tickmark.features.desk.supervisor import Supervisor
+from tickmark.features.portfolio import service as portfolios
 from tickmark.workers.queue import queue
 
 __all__ = [
@@ -46,6 +47,22 @@ def execute(workspace: Workspace, run_id: str) -> None:
 TASK = queue.task("desk", execute, at_once=5)
 
 
+def _own_book(ctx: Context) -> Portfolio | None:
+    """With no ledger the book is unknown, which is not the same as empty."""
+    book = portfolios.portfolio(ctx)
+    if not book.rows and not book.cash:
+        return None
+    traded = set(portfolios.held(ctx))
+    positions = [
+        Position(row.symbol, float(row.quantity), None if row.average_cost is None else abs(float(row.average_cost)))
+        for row in book.rows
+        if row.symbol in traded
+    ]
+    return Portfolio(
+        cash=None if book.cash is None else float(book.cash), currency=book.currency or "USD", positions=positions
+    )
+
+
 def accept(ctx: Context, order: Order) -> str:
     """Check an order against the calendar and the sources, and record it. No model has been called yet."""
     dated = ctx.workspace.context(order.date) if order.date else ctx
@@ -53,6 +70,8 @@ def accept(ctx: Context, order: Order) -> str:
     settled = {
         "date": order.date or ctx.as_of.day,
         "asset_type": order.asset_type or instrument.asset_type,
+        "language": order.language or ctx.workspace.settings.current.language,
+        "portfolio": order.portfolio or (_own_book(dated) if order.my_book else None),
         "depth": order.depth if has_model(ctx.workspace) else "checklist",
     }
     return Runs(ctx.workspace).create(order.model_copy(update=settled))

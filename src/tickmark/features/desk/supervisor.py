@@ -83,6 +83,7 @@ class Supervisor:
             settings=self._workspace.settings.current.revealed(),
             demo=self._workspace.demo,
             dossier=run.dossier,
+            lessons=run.lessons,
             finished=run.turns,
         )
 

@@ -11,8 +11,10 @@ from tickmark.agent.context import Context
 from tickmark.core.errors import BadInput, NotFound
 from tickmark.core.render import for_model
 from tickmark.core.results import Grid, Number, Origin, Result, Row, Table, Text
+from tickmark.features.commands.service import all_commands
 from tickmark.features.workbench import arithmetic
 from tickmark.features.workbench import sql as sandbox
+from tickmark.grounding.computed import CALCULATION, QUERY
 
 catalogue = Catalogue()
 Line = Annotated[str, Field(min_length=1, max_length=500)]
@@ -26,7 +28,7 @@ class Calculation(Result):
 @catalogue.reads(group="core")
 def calculate(ctx: Context, expression: Line) -> Calculation:
     """Arithmetic on figures that you looked up."""
-    origin = Origin(source="Calculation", kind="calculation", detail=expression)
+    origin = Origin(source=CALCULATION, kind="calculation", detail=expression)
     return Calculation(
         title="Calculation", expression=expression, value=arithmetic.evaluate(expression), origins=[origin]
     )
@@ -45,7 +47,7 @@ def query_tables(ctx: Context, sql: Annotated[str, Field(min_length=1, max_lengt
         columns=columns,
         rows=rows[: sandbox.MAX_ROWS],
         notes=[f"Only the first {sandbox.MAX_ROWS} rows are shown."] if len(rows) > sandbox.MAX_ROWS else [],
-        origins=[Origin(source="Query", kind="calculation", detail=sql)],
+        origins=[Origin(source=QUERY, kind="calculation", detail=sql)],
     )
 
 
@@ -75,7 +77,11 @@ def find_tools(ctx: Context, query: Line) -> Table[FoundTool]:
     best = sorted((tool for tool in ctx.workspace.catalogue if score(tool)), key=score, reverse=True)[:6]
     if ctx.turn:
         ctx.turn.groups += [group for group in dict.fromkeys(t.group for t in best[:3]) if group not in ctx.turn.groups]
-    return Table(title="Tools", rows=[FoundTool(name=t.name, group=t.group, description=t.description) for t in best])
+    rows = [FoundTool(name=tool.name, group=tool.group, description=tool.description) for tool in best]
+    for command in all_commands(ctx).values():
+        if words & {"command", "commands", *re.findall(r"\w{4,}", f"{command.name} {command.description}".lower())}:
+            rows.append(FoundTool(name=command.name, group="for run_command", description=command.description))
+    return Table(title="Tools", rows=rows)
 
 
 class Destination(Result):

@@ -1,8 +1,12 @@
+import { useTool } from "@/api/tools";
+import { EvidenceTable } from "@/evidence/Sourced";
 import { Page, Panel } from "@/ui/Layout";
+import { Async } from "@/ui/States";
 import { History } from "./History";
 import { StartForm } from "./StartForm";
 
 export default function DeskPage() {
+  const lessons = useTool("desk_lessons", {});
   return (
     <Page title="Desk" subtitle="The case for and against, and a rating. Nothing is ever executed.">
       <Panel title="New run">
@@ -10,6 +14,18 @@ export default function DeskPage() {
       </Panel>
       <Panel title="History">
         <History />
+      </Panel>
+      <Panel title="Past calls and lessons">
+        <Async query={lessons}>
+          {({ evidence }) => (
+            <EvidenceTable
+              evidence={evidence[0]}
+              gains={["asset_return", "excess_return"]}
+              limit={10}
+              empty="Each rating is settled against the market a few days later."
+            />
+          )}
+        </Async>
       </Panel>
     </Page>
   );

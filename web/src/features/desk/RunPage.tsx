@@ -1,9 +1,14 @@
-import { usePathParam } from "@/app/url";
+import { Download } from "lucide-react";
+import { download } from "@/api/client";
+import { usePathParam, useUrlState } from "@/app/url";
 import { usePublish } from "@/copilot/state";
+import { Button } from "@/ui/Button";
 import { Page, Panel } from "@/ui/Layout";
 import { SymbolLink } from "@/ui/Link";
 import { Async } from "@/ui/States";
 import { usageText } from "@/ui/usage";
+import { ComparePicker, Comparison } from "./Compare";
+import { Lessons } from "./Lessons";
 import { Progress } from "./Progress";
 import { ANALYSTS, DEBATERS, RISK_VOICES, type Role } from "./roles";
 import { RunStatus } from "./RunStatus";
@@ -14,6 +19,7 @@ import { Verdict } from "./Verdict";
 export default function RunPage() {
   const { query, drafts } = useRun(usePathParam("run"));
   const run = query.data;
+  const [against] = useUrlState("against", "");
   usePublish({ Symbol: run?.symbol, Run: run && `${run.id}, dated ${run.date}, rated ${run.rating ?? "not yet"}` });
   if (!run)
     return (
@@ -21,6 +27,14 @@ export default function RunPage() {
         <Async query={query}>{() => null}</Async>
       </Page>
     );
+  if (against)
+    return (
+      <Page title={`Two runs on ${run.symbol}`} actions={<ComparePicker run={run} />}>
+        <Comparison run={run} otherId={against} />
+      </Page>
+    );
+  const save = (format: string) =>
+    download(`/api/desk/runs/${run.id}/export?format=${format}`, `${run.symbol} ${run.date}.${format}`);
   const voices = (roles: readonly Role[], columns: string) => (
     <div className={`grid gap-4 empty:hidden ${columns}`}>
       {roles.map((role) => (
@@ -31,6 +45,19 @@ export default function RunPage() {
   return (
     <Page
       title={run.dossier?.instrument.name ?? run.symbol}
+      actions={
+        run.verdict && (
+          <>
+            <ComparePicker run={run} />
+            <Button icon={Download} onClick={() => save("html")}>
+              HTML
+            </Button>
+            <Button icon={Download} onClick={() => save("md")}>
+              Markdown
+            </Button>
+          </>
+        )
+      }
       subtitle={
         <>
           The desk on <SymbolLink symbol={run.symbol} />, as of {run.date}
@@ -58,6 +85,7 @@ export default function RunPage() {
       {voices(["research_manager", "trader"], "@2xl:grid-cols-2")}
       {voices(RISK_VOICES, "@3xl:grid-cols-3")}
       {!run.verdict && voices(["portfolio_manager"], "")}
+      {!!run.lessons?.length && <Lessons lessons={run.lessons} date={run.date} />}
     </Page>
   );
 }

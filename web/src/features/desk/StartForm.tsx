@@ -1,13 +1,14 @@
 import { Scale } from "lucide-react";
 import { useState } from "react";
-import { api, useSettings, useWrite } from "@/api/client";
-import type { Order } from "@/api/schema";
+import { api, useApi, useSettings, useWrite } from "@/api/client";
+import type { OrderInput as Order } from "@/api/schema";
 import { useGo, useUrlState } from "@/app/url";
 import { Button } from "@/ui/Button";
 import { Field } from "@/ui/Layout";
 import { Link } from "@/ui/Link";
 import { Failure } from "@/ui/States";
 import { SymbolInput } from "@/ui/SymbolInput";
+import { usageText } from "@/ui/usage";
 import { ANALYSTS, TITLES } from "./roles";
 
 export function StartForm() {
@@ -18,9 +19,12 @@ export function StartForm() {
     analysts: [...ANALYSTS],
     debate: "rotation",
     max_debate_rounds: 1,
+    my_book: true,
   });
   const change = (changes: Partial<Order>) => setOrder({ ...order, ...changes });
   const start = useWrite((body: Order) => api.POST("/api/desk/runs", { body }));
+  const shape = { ...order, symbol: "SPY", date: null };
+  const estimate = useApi(["estimate", shape], () => api.POST("/api/desk/runs/estimate", { body: shape })).data;
   const go = useGo();
   return (
     <form
@@ -101,6 +105,11 @@ export function StartForm() {
             Add a model
           </Link>{" "}
           for the full debate.
+        </p>
+      )}
+      {!!estimate?.calls && (
+        <p className="text-xs text-muted">
+          Roughly {usageText(estimate)}, in {estimate.calls} turns.
         </p>
       )}
       <Failure error={start.error} />

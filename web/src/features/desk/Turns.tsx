@@ -1,12 +1,23 @@
+import { useMemo } from "react";
 import type { DeskTurn, Run } from "@/api/schema";
+import { Tally } from "@/evidence/Tick";
 import { Panel } from "@/ui/Layout";
 import { Markdown } from "@/ui/Markdown";
 import { Loading } from "@/ui/States";
 import { TITLES, type Role } from "./roles";
 import type { Drafts } from "./useRun";
 
-export function TurnText({ turn }: { run: Run; turn: DeskTurn }) {
-  return <Markdown text={turn.text} />;
+export function TurnText({ run, turn }: { run: Run; turn: DeskTurn }) {
+  const evidence = useMemo(
+    () => [...(run.dossier?.evidence ?? []), ...run.turns.flatMap((one) => one.evidence)],
+    [run],
+  );
+  return (
+    <div className="space-y-2">
+      <Markdown text={turn.text} figures={turn.figures} evidence={evidence} />
+      <Tally {...turn} />
+    </div>
+  );
 }
 
 interface Props {

@@ -1,12 +1,14 @@
 import clsx from "clsx";
-import type { Checklist, Run } from "@/api/schema";
+import type { Checklist, Evidence, Run } from "@/api/schema";
 import { Badge, Panel } from "@/ui/Layout";
+import { Markdown } from "@/ui/Markdown";
+import { Terms } from "./Terms";
 import { TurnText } from "./Turns";
 
 const GRADES = ["Sell", "Underweight", "Hold", "Overweight", "Buy"];
 const SIDES = { for: "For", against: "Against", neutral: "Neither way", risk: "Risks" };
 
-function Points({ checklist }: { checklist: Checklist }) {
+function Points({ checklist, evidence }: { checklist: Checklist; evidence?: Evidence[] }) {
   return (
     <div className="grid gap-4 @xl:grid-cols-2">
       {Object.entries(SIDES).map(([side, heading]) => {
@@ -15,10 +17,10 @@ function Points({ checklist }: { checklist: Checklist }) {
           <div key={side}>
             <h3 className="mb-1 font-semibold">{heading}</h3>
             {points.map((point) => (
-              <p key={point.text} className="border-t py-1.5">
-                <span className="text-muted">{point.rule}: </span>
-                {point.text}
-              </p>
+              <div key={point.text} className="flex gap-3 border-t py-1.5">
+                <span className="w-24 shrink-0 text-muted">{point.rule}</span>
+                <Markdown {...point} evidence={evidence} />
+              </div>
             ))}
             {!points.length && <p className="border-t py-1.5 text-muted">None.</p>}
           </div>
@@ -53,7 +55,12 @@ export function Verdict({ run }: { run: Run }) {
       {rating === "REVIEW" && (
         <p className="mb-3 text-warn">No rating could be given. This is not a Hold: read the reasons yourself.</p>
       )}
-      {checklist ? <Points checklist={checklist} /> : decision && <TurnText run={run} turn={decision} />}
+      <Terms run={run} />
+      {checklist ? (
+        <Points checklist={checklist} evidence={run.dossier?.evidence} />
+      ) : (
+        decision && <TurnText run={run} turn={decision} />
+      )}
     </Panel>
   );
 }

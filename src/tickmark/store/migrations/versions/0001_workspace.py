@@ -55,6 +55,7 @@ def upgrade() -> None:
         sa.Column("id", sa.Integer, primary_key=True),
         sa.Column("thread_id", sa.String, sa.ForeignKey("threads.id", ondelete="CASCADE"), nullable=False, index=True),
         sa.Column("question", sa.String, nullable=False),
+        sa.Column("answer", sa.String, nullable=False),
         sa.Column("as_of", sa.Date, nullable=False),
         sa.Column("asked_at", sa.DateTime, nullable=False),
         sa.Column("events", sa.JSON, nullable=False),

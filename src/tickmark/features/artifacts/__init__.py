@@ -1,0 +1,1 @@
+"""Versioned memos, tables and charts beside a thread."""

@@ -1,0 +1,1 @@
+"""The figure check, on any text."""

@@ -1,0 +1,1 @@
+"""Saved commands and the workflows that ship."""

@@ -1,0 +1,1 @@
+"""Scenarios that run against the real loop, catalogue and permissions."""

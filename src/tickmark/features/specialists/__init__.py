@@ -1,0 +1,1 @@
+"""Child loops that look things up in isolation."""

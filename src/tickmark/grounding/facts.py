@@ -1,0 +1,80 @@
+"""The values of the evidence, in series that a sentence can name."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from tickmark.grounding.figures import Support
+from tickmark.grounding.numbers import Kind
+from tickmark.grounding.periods import Period
+from tickmark.grounding.terms import Terms
+
+
+@dataclass(eq=False)
+class Series:
+    """One metric of one company over time."""
+
+    label: str
+    names: tuple[Terms, ...]
+    """Each names it in full; the first is the fullest."""
+    context: Terms = frozenset()
+    """Its section, or its table's title."""
+    symbol: str | None = None
+    currency: str | None = None
+    typed: bool = False
+    """From a tool's result, where units, scale and dates are certain."""
+    is_prose: bool = False
+    formula: str | None = None
+    """Set for the result of a calculation or query."""
+    span: str = ""
+    """ "day", "quarter" or "year" for a typed series whose rows have dates."""
+    facts: list["Fact"] = field(default_factory=list)
+
+    @cached_property
+    def terms(self) -> Terms:
+        return frozenset().union(*self.names)
+
+    @cached_property
+    def dated(self) -> list["Fact"]:
+        """Oldest first."""
+        return sorted((fact for fact in self.facts if fact.period), key=lambda f: f.period.order if f.period else ())
+
+    def add(self, value: float, kind: Kind, scale: float | None, period: Period | None, place: "Place") -> "Fact":
+        self.facts.append(fact := Fact(self, value, kind, scale, period, place))
+        return fact
+
+
+Place = tuple[str, int | None, str | None, int | None, int | None]
+
+
+@dataclass(slots=True, eq=False)
+class Fact:
+    series: Series
+    printed: float
+    """Signed, and before its scale."""
+    kind: Kind
+    scale: float | None
+    """None when the document does not say."""
+    period: Period | None
+    place: Place
+    is_change: bool = False
+
+    @property
+    def value(self) -> float:
+        return self.printed * (self.scale or 1)
+
+    @property
+    def support(self) -> Support:
+        evidence, row, column, start, end = self.place
+        return Support(evidence=evidence, row=row, column=column, start=start, end=end)
+
+    def __str__(self) -> str:
+        return shown(self.value, self.kind)
+
+
+def shown(value: float, kind: Kind) -> str:
+    if kind in (Kind.PERCENT, Kind.POINTS):
+        return f"{value:.2%}"
+    size, word = next(
+        ((size, word) for size, word in ((1e9, " billion"), (1e6, " million")) if abs(value) >= size), (1, "")
+    )
+    return f"{value / size:,.{3 if word or abs(value) < 10 else 2}f}".rstrip("0").rstrip(".") + word

@@ -1,0 +1,64 @@
+"""A checked text as HTML that needs no script: each figure links to a note that gives its source."""
+
+import re
+from collections.abc import Mapping, Sequence
+from html import escape
+
+from tickmark.core.evidence import Evidence
+from tickmark.grounding.figures import CHECKED, Figure
+from tickmark.grounding.footnotes import citation, verdict_of
+
+STYLE = """
+:root { color-scheme: light dark; font: 15px/1.55 system-ui, sans-serif }
+body { max-width: 52rem; margin: 2rem auto; padding: 0 1rem }
+table { border-collapse: collapse; font-variant-numeric: tabular-nums }
+td, th { border-bottom: 1px solid #8884; padding: .3rem .6rem; text-align: left }
+a { color: light-dark(#0b6e63, #4fd1bd) }
+a.figure { color: inherit; text-decoration: none; border-bottom: 1px dotted }
+a.checked::after { content: "✓"; color: light-dark(#0b6e63, #4fd1bd); font-size: .75em; vertical-align: super }
+a.proposed { font-style: italic; color: light-dark(#7440b8, #c3a1ff) }
+a.contradicted, a.unsupported { background: #d9534f33 }
+a.contradicted::after, a.unsupported::after { content: " ⚠" }
+.sources, .muted { font-size: .85em; color: light-dark(#57616d, #9aa5b1) }
+:target { background: #4fd1bd33 }
+"""
+
+
+def page(title: str, body: str) -> str:
+    policy = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
+    return (
+        f'<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">'
+        f'<meta http-equiv="Content-Security-Policy" content="{policy}">'
+        f"<title>{escape(title)}</title><style>{STYLE}</style><h1>{escape(title)}</h1>{body}</html>"
+    )
+
+
+def _note(figure: Figure, evidence: Mapping[str, Evidence]) -> str:
+    cited = dict.fromkeys(citation(s, evidence[s.evidence]) for s in figure.sources[:4] if s.evidence in evidence)
+    links = [
+        f'<a href="{escape(url)}" rel="noreferrer">{escape(words)}</a>' if url else escape(words)
+        for words, url in cited
+    ]
+    return f"<b>{escape(figure.text)}</b> {escape(verdict_of(figure))} {'; '.join(links)}"
+
+
+def as_html(
+    text: str, figures: Sequence[Figure] = (), evidence: Mapping[str, Evidence] | None = None, prefix: str = "f"
+) -> str:
+    """`text` is Markdown. Its own HTML stays text, and its images and links are not followed."""
+    from markdown_it import MarkdownIt
+
+    marked = re.sub("[\ue000\ue001]", " ", text)
+    for number, figure in reversed(list(enumerate(figures))):
+        marked = f"{marked[: figure.start]}\ue000{number}\ue001{marked[figure.end :]}"
+
+    def link(match: re.Match[str]) -> str:
+        figure = figures[int(match[1])]
+        hint = escape(verdict_of(figure))
+        kind = "checked" if figure.status in CHECKED else figure.status
+        return f'<a class="figure {kind}" href="#{prefix}-{match[1]}" title="{hint}">{escape(figure.text)}</a>'
+
+    markdown = MarkdownIt("js-default").disable(["image", "link", "autolink", "reference"])
+    notes = "".join(f'<li id="{prefix}-{n}">{_note(figure, evidence or {})}</li>' for n, figure in enumerate(figures))
+    sources = f'<details class="sources"><summary>Sources</summary><ol>{notes}</ol></details>' if notes else ""
+    return re.sub("\ue000(\\d+)\ue001", link, markdown.render(marked)) + sources

@@ -1,0 +1,47 @@
+import asyncio
+import json
+import subprocess
+
+import pytest
+from mcp import Client, StdioServerParameters
+
+from tests.support.model import call
+from tests.support.server import TICKMARK, environment
+
+
+@pytest.fixture
+def env(tmp_path, vendors, model):
+    return environment(home=tmp_path, source_gateway=vendors.url, **model.settings)
+
+
+def run(env, *words):
+    return subprocess.run([TICKMARK, *words], env=env, capture_output=True, text=True)
+
+
+def test_a_tool_prints_its_routes_reply_and_exit_codes_tell_the_cause(env, vendors):
+    done = run(env, "tool", "financial_statements", "--symbol", "ACME", "--count", "1", "--json")
+    assert [row["revenue"] for row in json.loads(done.stdout)["data"]["rows"]] == [1e9]
+    bad = run(env, "tool", "get_quote", "ACME", "--as-of", "31/05/2024")
+    assert (bad.returncode, bad.stdout) == (2, "") and "YYYY-MM-DD" in bad.stderr
+    vendors.routes[""] = 500
+    assert run(env, "tool", "get_quote", "OTHER").returncode == 1
+
+
+def test_ask_marks_figures(env, model):
+    model.script(call("get_quote", symbol="ACME"), "ACME closed at $399.00 and has 7,123 shops.")
+    printed = run(env, "ask", "price?").stdout
+    assert "$399.00 ✓" in printed and "7,123 ⚠1" in printed and "1 checked, 1 unsupported" in printed
+
+
+@pytest.mark.parametrize("flags", [[], ["--act"]])
+def test_mcp_is_read_only_unless_asked(env, flags):
+    async def session():
+        async with Client(StdioServerParameters(command=str(TICKMARK), args=["mcp", *flags], env=env)) as client:
+            names = [tool.name for tool in (await client.list_tools()).tools]
+            return names, [
+                await client.call_tool(name, {"symbol": "ACME"}) for name in ("get_quote", "add_to_watchlist")
+            ]
+
+    names, (quote, added) = asyncio.run(session())
+    assert quote.structured_content["price"] == 399
+    assert ("add_to_watchlist" in names, not added.is_error) == (bool(flags), bool(flags))

@@ -1,0 +1,160 @@
+"""The check against tool results. NVIDIA's figures are those of its 10-K for fiscal 2024; prices are made up."""
+
+import datetime as dt
+from itertools import pairwise
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tickmark.core.evidence import Ledger
+from tickmark.core.results import Origin, Table
+from tickmark.features.market.quotes import Quote
+from tickmark.features.market.technicals import Technicals
+from tickmark.features.market.tools import Bar
+from tickmark.grounding.check import Checker
+from tickmark.sources.models import Story
+from tickmark.sources.statements import Statement
+
+FILED = [Origin(source="SEC EDGAR", kind="filing")]
+
+
+def year(start, end, revenue, gross, net, eps):
+    return Statement(
+        start=start, end=end, revenue=revenue * 1e6, gross_profit=gross * 1e6, net_income=net * 1e6, eps_diluted=eps
+    )
+
+
+def quote(symbol, name, price, before):
+    changes = {"change": price - before, "change_percent": price / before - 1, "volume": 42_326_300}
+    return Quote(
+        title="Quote",
+        symbol=symbol,
+        currency="USD",
+        name=name,
+        date="2024-05-31",
+        price=price,
+        previous_close=before,
+        **changes,
+    )
+
+
+def evidence():
+    ledger = Ledger()
+    years = [
+        year("2023-01-30", "2024-01-28", 60_922, 44_301, 29_760, 11.93),
+        year("2022-01-31", "2023-01-29", 26_974, 15_356, 4_368, 1.74),
+    ]
+    ledger.add(Table[Statement](title="NVDA annual statements", symbol="NVDA", currency="USD", rows=years))
+    ledger.add(quote("NVDA", "NVIDIA Corporation", 1096.33, 1105.00))
+    ledger.add(quote("AMD", "Advanced Micro Devices, Inc.", 166.90, 160.00))
+    closes = {1: 830.41, 15: 946.30, 30: 1105.00, 31: 1096.33}
+    bars = [
+        Bar(date=dt.date(2024, 5, d), open=None, high=c + 9, low=c - 7, close=c, volume=None) for d, c in closes.items()
+    ]
+    ledger.add(Table[Bar](title="NVDA daily prices", symbol="NVDA", currency="USD", rows=bars))
+    known = {
+        "close": 1096.33,
+        "sma_50": 912.44,
+        "sma_200": 629.12,
+        "rsi_14": 72.6,
+        "return_ytd": 1.214,
+        "max_drawdown": -0.1979,
+    }
+    blank = {name: None for name, field in Technicals.model_fields.items() if field.is_required()}
+    ledger.add(
+        Technicals(**blank | known | {"title": "Technicals", "symbol": "NVDA", "currency": "USD", "date": "2024-05-31"})
+    )
+    story = Story(published_at="2024-05-23T12:00Z", headline="Data center sales jump 427% to $22.6 billion")
+    ledger.add(Table[Story](title="News", symbol="NVDA", rows=[story], origins=FILED))
+    return list(ledger.items.values())
+
+
+CHECKER = Checker(evidence(), "I bought at $415.50. How is it doing?")
+CASES = """
+NVDA closed at $1,096.33 on May 31, 2024. | quoted
+NVIDIA trades at about $1,096, down 0.78% on the day. | quoted quoted
+NVDA fell 0.8% to $1,096.33, from a previous close of $1,105.00. | quoted quoted quoted
+NVDA rose 0.78% today. | contradicted
+NVDA closed at $946.30. | contradicted
+NVDA closed at $946.30 on May 15. | quoted
+NVDA closed at $946.30 on 2024-05-30. | contradicted
+NVDA closed at €1,096.33. | unsupported
+AMD closed at $1,096.33. | contradicted
+MSFT closed at $166.90. | unsupported
+AMD gained 4.3% while NVDA slipped 0.8%. | quoted quoted
+Volume was 42.3 million shares. | quoted
+Revenue was $60.9 billion in fiscal 2024, up 126% from $27.0 billion. | quoted derived quoted
+Sales grew 125.9% in FY2024. | derived
+Revenue fell 126% in FY2024. | unsupported
+Revenue grew 140% in FY2024. | unsupported
+Revenue was $60.9 billion in fiscal 2023. | contradicted
+Revenue was $60.9 million in fiscal 2024. | contradicted
+Net income was $60.9 billion in fiscal 2024. | contradicted
+It earned $29.76B on $60.92B of revenue. | quoted quoted
+NVDA posted a net loss of $29.8 billion in FY24. | contradicted
+Diluted EPS rose from $1.74 to $11.93. | quoted quoted
+Gross margin was 72.7% in fiscal 2024, against 56.9% a year earlier. | derived derived
+Gross margin widened by 15.8 percentage points in FY2024. | derived
+Net margin was 72.7% in fiscal 2024. | unsupported
+Revenue increased by $33.9 billion. | derived
+Growth was 125.9% ((60,922 − 26,974) / 26,974). | derived quoted quoted quoted
+Growth was 131.0% ((60,922 − 26,974) / 26,974). | contradicted quoted quoted quoted
+The level is $181.30 (181.30 × 1). | unsupported unsupported
+The P/E is 1,096.33 / 11.93 = 91.9x. | quoted quoted derived
+The 50-day moving average is $912.44 and the 200-day SMA is $629.12. | quoted quoted
+The 200-day moving average is $912.44. | contradicted
+The price is 20.2% above its 50-day average. | derived
+RSI(14) stands at 72.6, and the stock is up 121% year to date. | quoted quoted
+The maximum drawdown was 19.8%. | quoted
+It rose 32.0% between May 1 and May 31. | derived
+It rebounded from support at $781.30 in May. | unsupported
+It ranged between $823.41 and $1,114.00 in May. | quoted quoted
+Data center sales jumped 427% to $22.6 billion. | quoted quoted
+Your cost is $415.50. | given
+Set a stop at $990 and a target of $1,300–1,400, with a position size of 3%. | proposed proposed proposed proposed
+1. The 10-K filed on 2024-02-21 and Q1 2025 show the S&P 500 over 3 months. |
+"""
+
+
+@pytest.mark.parametrize(("text", "expected"), [line.rsplit("|") for line in CASES.strip().splitlines()])
+def test_statuses(text, expected):
+    assert [figure.status for figure in CHECKER.check(text)] == expected.split()
+
+
+def test_a_markdown_table_is_read_by_row_column_and_scale():
+    table = "| $ millions | FY2024 | FY2023 | Change |\n|---|---|---|---|\n| Revenue | 60,922 | 26,974 | +126% |\n"
+    figures = CHECKER.check(table + "| **Net income** | 4,368 | 4,368 | +581% |")
+    assert [f.status for f in figures] == ["quoted", "quoted", "derived", "contradicted", "quoted", "derived"]
+    assert (figures[3].sources[0].row, figures[3].sources[0].column) == (0, "net_income")
+    assert "29.76 billion" in figures[3].reason
+
+
+def test_offsets_count_code_points_and_point_into_a_headline():
+    text = "📈 Data center sales hit **$22.6 billion**."
+    (figure,) = CHECKER.check(text)
+    (source,) = figure.sources
+    assert text[figure.start : figure.end] == "$22.6 billion"
+    assert evidence()[-1].rows[0][source.column][source.start : source.end] == "$22.6 billion"
+
+
+PIECES = [
+    *"0123456789.,()%$-−+*/=|^x\n ",
+    "million",
+    " revenue ",
+    " fell ",
+    "Q1 ",
+    "2024",
+    "FY",
+    "\\frac{",
+    "}",
+    "e9",
+    "May ",
+]
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=60).map("".join))
+def test_any_text_gives_figures_in_order_that_are_spans_of_it(text):
+    figures = Checker([evidence()[0].model_copy(update={"text": text, "origins": FILED})]).check(text)
+    assert all(text[figure.start : figure.end] == figure.text for figure in figures)
+    assert all(a.end <= b.start for a, b in pairwise(figures))

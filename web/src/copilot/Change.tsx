@@ -1,0 +1,53 @@
+import { api, useApi } from "@/api/client";
+import { Button } from "@/ui/Button";
+import { Badge } from "@/ui/Layout";
+
+interface Props {
+  /** Null for a change that cannot be undone. */
+  id: string | null;
+  name: string;
+  args: Record<string, unknown>;
+  /** Why it needs approval, if it does. */
+  reason?: string;
+  busy: boolean;
+  send: (message: string) => void;
+}
+
+/** A change that was made, or that waits for the user. */
+export function Change({ id, name, args, reason, busy, send }: Props) {
+  const read = () => api.GET("/api/actions/{action_id}", { params: { path: { action_id: id! } } });
+  const status = useApi(["action", id], read, { enabled: !!id }).data ?? (reason ? "pending" : "done");
+  return (
+    <div className={`space-y-1.5 rounded-md border p-2.5 ${status === "pending" ? "border-warn" : ""}`}>
+      <p className="flex items-center justify-between gap-2 font-medium first-letter:uppercase">
+        {name.replaceAll("_", " ")} <Badge tone={status === "pending" ? "warn" : "plain"}>{status}</Badge>
+      </p>
+      <dl className="grid grid-cols-[auto_1fr] gap-x-3 text-xs wrap-anywhere">
+        {Object.entries(args).map(([key, value]) => (
+          <div key={key} className="contents">
+            <dt className="whitespace-nowrap text-muted">{key.replaceAll("_", " ")}</dt>
+            <dd>{typeof value === "string" ? value : JSON.stringify(value)}</dd>
+          </div>
+        ))}
+      </dl>
+      {status === "pending" && (
+        <>
+          <p className="text-xs text-muted">{reason}</p>
+          <div className="flex gap-2">
+            <Button kind="primary" disabled={busy} onClick={() => send(`/approve ${id}`)}>
+              Approve
+            </Button>
+            <Button disabled={busy} onClick={() => send(`/decline ${id}`)}>
+              Decline
+            </Button>
+          </div>
+        </>
+      )}
+      {status === "done" && id && (
+        <Button disabled={busy} onClick={() => send(`/undo ${id}`)}>
+          Undo
+        </Button>
+      )}
+    </div>
+  );
+}
