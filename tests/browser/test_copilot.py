@@ -14,7 +14,8 @@ def test_ticks_open_their_source_and_a_change_is_approved_and_undone(browser, se
     server.tool("add_to_watchlist", symbol="ACME")
     with signed_in(browser, server) as page:
         page.goto("/s/ACME")
-        answer = "📈 Revenue was **$1.0 billion** in 2023 from 7,123 shops. ![x](https://x.example/a) [go](https://x.example/b) <b>raw</b>"
+        answer = "📈 Revenue was **$1.0 billion** in 2023 from 7,123 shops."
+        answer += " ![x](https://x.example/a) [go](https://x.example/b) <b>raw</b>"
         model.script(call("financial_statements", symbol="ACME"), answer)
         ask(page, "how is revenue?")
         log = page.get_by_role("log")
