@@ -164,10 +164,14 @@ def _reply(title: str, row: Transaction) -> Table[Listed]:
     return Table(title=title, rows=[listed(row.entry, row.source)], origins=[LEDGER])
 
 
-def _stored(session: Session, number: int) -> Transaction:
+def stored(session: Session, number: int) -> Transaction:
     if (row := session.get(Transaction, number)) is None:
         raise NotFound(f"There is no transaction {number}. list_transactions gives their ids.")
     return row
+
+
+def as_typed(row: Transaction) -> dict[str, Any]:
+    return {name: getattr(row, name) for name in Typed.model_fields} | {"kind": _action(row), "fee": abs(row.fee)}
 
 
 def record(ctx: Context, typed: Typed) -> Table[Listed]:
@@ -178,8 +182,8 @@ def record(ctx: Context, typed: Typed) -> Table[Listed]:
 
 def update(ctx: Context, number: int, changes: Mapping[str, Any]) -> Table[Listed]:
     with ctx.database.session() as session:
-        row = _stored(session, number)
-        old = {name: getattr(row, name) for name in Typed.model_fields} | {"kind": _action(row), "fee": abs(row.fee)}
+        row = stored(session, number)
+        old = as_typed(row)
         if "amount" not in changes:
             if changes.keys() & {"quantity", "price", "fee"} and row.kind in ("buy", "sell") and row.price is not None:
                 old["amount"] = None
@@ -201,7 +205,7 @@ def update(ctx: Context, number: int, changes: Mapping[str, Any]) -> Table[Liste
 
 def delete(ctx: Context, number: int) -> Table[Listed]:
     with ctx.database.session() as session:
-        session.delete(row := _stored(session, number))
+        session.delete(row := stored(session, number))
     return _reply("Deleted", row)
 
 

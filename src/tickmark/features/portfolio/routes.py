@@ -1,16 +1,20 @@
 """Accounts, choices, tickers and reconciling: what the Portfolio page needs besides the tools."""
 
+from decimal import Decimal
+from typing import Annotated
+
 import sqlalchemy as sa
-from fastapi import APIRouter
+from fastapi import APIRouter, Path
 from pydantic import Field
 
 from tickmark.agent.web import CurrentContext
 from tickmark.core.results import Model
 from tickmark.core.symbols import Symbol
-from tickmark.features.portfolio import reconcile, store
+from tickmark.features.portfolio import reconcile, recording, store
 from tickmark.features.portfolio.book import Book
 from tickmark.features.portfolio.recording import Amount
 from tickmark.features.portfolio.store import Choices, Currency, Name
+from tickmark.finance.book.entries import plain
 from tickmark.finance.book.lots import Method
 
 router = APIRouter(prefix="/portfolio")
@@ -79,6 +83,17 @@ def save_ticker(ctx: CurrentContext, choice: TickerChoice) -> None:
                 session.delete(alias)
         if choice.symbol:
             session.merge(store.Alias(identifier=choice.identifier, symbol=choice.symbol))
+
+
+@router.get("/transactions/{entry}")
+def transaction_fields(ctx: CurrentContext, entry: Annotated[int, Path(ge=1, lt=2**31)]) -> dict[str, str | None]:
+    """As `update_transaction` takes them, and as text, so that no figure is rounded on its way to a form."""
+    with ctx.database.session() as session:
+        fields = recording.as_typed(recording.stored(session, entry))
+    return {
+        name: None if value is None else plain(value) if isinstance(value, Decimal) else str(value)
+        for name, value in fields.items()
+    }
 
 
 @router.get("/issues")

@@ -1,0 +1,101 @@
+import { Download } from "lucide-react";
+import { download } from "@/api/client";
+import { useTool } from "@/api/tools";
+import { useUrlState } from "@/app/url";
+import { usePublish } from "@/copilot/state";
+import { EvidenceTable, Stats } from "@/evidence/Sourced";
+import { Button } from "@/ui/Button";
+import { Segmented } from "@/ui/Choice";
+import { Panel } from "@/ui/Layout";
+import { Async } from "@/ui/States";
+import { named } from "../Form";
+import { useAccount, useToday } from "../state";
+
+const GAINS = ["short_term_gain", "long_term_gain", "total_gain", "gain", "unrealized_gain"];
+
+export default function Tax() {
+  const account = useAccount();
+  const now = Number(useToday().slice(0, 4));
+  const [chosen, setYear] = useUrlState("year", String(now));
+  const year = Number(chosen);
+  const realized = useTool("realized_gains", { account, year });
+  const washes = useTool("wash_sales", { year });
+  const harvest = useTool("harvest_candidates", { account });
+  const lots = useTool("tax_lots", { account });
+  usePublish({ "Tax year": chosen });
+  return (
+    <>
+      <Panel
+        title="Realized gains, US rules"
+        actions={
+          <>
+            <Segmented
+              label="Year"
+              options={named([4, 3, 2, 1, 0].map((back) => String(now - back)))}
+              value={chosen}
+              onChange={setYear}
+            />
+            <Button
+              icon={Download}
+              onClick={() => download(`/api/tax/form-8949?year=${year}`, `form-8949-${year}.csv`)}
+            >
+              Form 8949
+            </Button>
+          </>
+        }
+      >
+        <Async query={realized}>
+          {({ evidence }) => (
+            <div className="space-y-4">
+              <Stats evidence={evidence[0]} shape="tiles" gains={GAINS} exact />
+              <EvidenceTable
+                evidence={evidence[1]}
+                gains={GAINS}
+                exact
+                limit={15}
+                empty={`No taxable sales in ${year}.`}
+              />
+            </div>
+          )}
+        </Async>
+      </Panel>
+      <Panel title="Wash sales, across all accounts">
+        <Async query={washes} quiet>
+          {({ data, evidence }) => (
+            <>
+              <EvidenceTable evidence={evidence[0]} limit={10} empty={`No wash sales in ${year}.`} />
+              {data.open_windows.length > 0 && <EvidenceTable evidence={evidence[1]} />}
+            </>
+          )}
+        </Async>
+      </Panel>
+      <Panel title="Losses you could harvest">
+        <Async query={harvest} quiet>
+          {({ evidence }) => <EvidenceTable evidence={evidence[0]} empty="No taxable lot has a loss of $50 or more." />}
+        </Async>
+      </Panel>
+      <Panel title="Open lots">
+        <Async query={lots} quiet>
+          {({ evidence }) => (
+            <EvidenceTable
+              evidence={evidence[0]}
+              gains={GAINS}
+              exact
+              limit={20}
+              columns={[
+                "symbol",
+                "account",
+                "acquired",
+                "quantity",
+                "cost_basis",
+                "unrealized_gain",
+                "term",
+                "long_term_on",
+              ]}
+            />
+          )}
+        </Async>
+      </Panel>
+    </>
+  );
+}
