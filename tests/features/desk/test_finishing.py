@@ -49,11 +49,10 @@ def test_a_stalled_process_is_replaced(copilot, model, monkeypatch):
     eventually(lambda: model.asked("bull"))
     (stalled,) = desk_processes()
     monkeypatch.setattr(Supervisor, "stall_seconds", 2.0)
-    model.script("The bull again.", role="bull")
-    eventually(lambda: service.Runs(copilot.workspace).read(run_id).turns and not threading.Event().wait(1))
+    threading.Event().wait(1.5)  # so that the supervisor's next wait is the short one
     stalled.send_signal(signal.SIGSTOP)
     threading.Event().wait(0.5)
-    monkeypatch.undo()
+    monkeypatch.undo()  # The next process may be slow to start.
     worker.join()
     release.set()
     assert service.Runs(copilot.workspace).read(run_id).status == "done" and not stalled.is_running()

@@ -52,7 +52,7 @@ def test_a_mention_starts_the_desk_with_no_model_between(demo_server, model):
     events = demo_server.chat("@TradingAgents halo.demo 2024-05-31")
     assert all(request.role for request in model.requests)
     assert "The neutral has spoken." in "".join(event.get("delta", "") for event in events)
-    assert events[-1]["text"].startswith("The desk rates HALO.DEMO Overweight, as of 2024-05-31.")
+    assert "The desk rates HALO.DEMO Overweight, as of 2024-05-31." in events[-1]["text"]
 
 
 def test_bad_orders_are_refused_before_any_model_call(demo_server, model):

@@ -76,6 +76,6 @@ async def report(floor: Floor, role: Analyst) -> DeskTurn:
     graph.add_edge(START, "think").add_edge("look_up", "think")
     graph.add_conditional_edges("think", lambda state: "look_up" if state["reply"].calls else END)
     ended = await graph.compile(checkpointer=False).ainvoke(
-        Private(messages=floor.opening(role, []), rounds=0, reply=None), durability="exit"
+        Private(messages=floor.opening(role, []), rounds=0, reply=None)
     )
     return await speaker.finish(ended["messages"], ended["reply"], [], tools, list(ctx.ledger.items.values()))

@@ -74,7 +74,7 @@ async def _debate(ctx: Context, job: Job, emit: Emit) -> tuple[Verdict, str]:
         saved = (await desk.aget_state(config)).values
         for turn in saved.get("turns", ()):  # A turn can reach the checkpoint and not the supervisor.
             emit(DeskTurn(**turn))
-        state = await desk.ainvoke(None if saved else graph.State(turns=[]), config, durability="sync")
+        state = await desk.ainvoke(None if saved else graph.State(turns=[]), config)
     turns = [DeskTurn(**turn) for turn in state["turns"]]
     return Verdict(**dict(read_decision(turns[-1].text)), proposal=proposal_of(dossier, turns)), turns[-1].text
 

@@ -22,6 +22,8 @@ class Item:
     """Empty for a key fact, which every role gets."""
     arguments: dict[str, Any] = field(default_factory=dict)
     companies_only: bool = False
+    optional: bool = False
+    """Its absence is no gap."""
 
 
 def items(ctx: Context) -> list[Item]:
@@ -39,6 +41,10 @@ def items(ctx: Context) -> list[Item]:
             {"days": 3, "symbol": "INDX.DEMO" if ctx.workspace.demo else "^GSPC"},
         ),
         Item("Events", "company_events", ("news",), {"days": 200}),
+        Item("Insider trades", "insider_trades", ("news",), companies_only=True),
+        Item("Earnings release", "earnings_release", ("news",), companies_only=True),
+        Item("Changes to the annual report", "filing_changes", ("fundamentals",), companies_only=True),
+        Item("Your own notes", "read_document", ("fundamentals",), optional=True),
         Item("Profile", "company_profile", ("fundamentals",)),
         Item("Annual statements", "financial_statements", ("fundamentals",), {"period": "annual", "count": 4}, True),
         Item(
@@ -80,7 +86,7 @@ async def assemble(ctx: Context, order: Order) -> tuple[Dossier, dict[str, Resul
     results = {}
     for item, found in zip(wanted, await asyncio.gather(*map(fetch, wanted)), strict=True):
         if isinstance(found, TickmarkError):
-            dossier.gaps.append(f"{item.what}: {found}")
+            dossier.gaps += [] if item.optional else [f"{item.what}: {found}"]
             continue
         results[item.tool] = found
         for evidence in ctx.ledger.add(found):

@@ -1,0 +1,72 @@
+"""Every read-only tool, found from the catalogue, at random past dates."""
+
+import datetime as dt
+import random
+import re
+
+import pytest
+
+from tests.support.tools import Tools
+from tickmark.core.errors import TickmarkError
+from tickmark.core.evidence import Ledger
+from tickmark.features.registry import catalogue
+
+VALUES = {
+    "symbol": "HALO.DEMO",
+    "symbols": ["HALO.DEMO", "BRAM.DEMO"],
+    "query": "Halocline revenue",
+    "expression": "2 + 2",
+    "sql": "select 1",
+    "url": "https://halo.example/about",
+    "year": 2023,
+}
+# These tell of what is scheduled, or project, and so rightly name later days. Their origins are still checked.
+LOOK_AHEAD = re.compile("calendar|consensus|events|preview|option|implied|hours|debt|bond|tax_lots|harvest|alert|thes[ie]s")
+# These are about the workspace or the conversation itself, which the rule does not hide.
+OWN_RECORDS = re.compile(
+    "job_status|source_health|data_coverage|automation|dashboard|widgets|artifact|ask_choice|navigate|read_more|delegate|run_command"
+)
+READERS = [tool for tool in catalogue() if not tool.mutates and not OWN_RECORDS.search(tool.name)]
+
+
+@pytest.fixture(scope="module")
+def demo(tmp_path_factory):
+    tools = Tools(tmp_path_factory.mktemp("as_of"), demo=True)
+    yield tools
+    tools.close()
+
+
+def later_than(day, evidence, *, cells):
+    origins = [*evidence.origins, *(origin for cited in evidence.cites.values() for origin in cited.values())]
+    close = dt.datetime.combine(day, dt.time(21), dt.UTC)
+    found = [f"known at {origin.known_at}" for origin in origins if origin.known_at and origin.known_at > close]
+    texts = [(key, cell) for row in evidence.rows for key, cell in row.items() if isinstance(cell, str) and cells]
+    return found + [
+        f"{key} {cell}" for key, cell in texts if re.match(r"\d{4}-\d\d-\d\d", cell) and cell[:10] > str(day)
+    ]
+
+
+@pytest.mark.parametrize("tool", READERS, ids=lambda tool: tool.name)
+def test_nothing_from_after_the_date(demo, tool):
+    fields = tool.arguments.model_fields
+    required = [name for name, field in fields.items() if field.is_required() or name == "symbol"]
+    assert set(required) <= set(VALUES), "add a value for this tool's arguments to VALUES"
+    arguments = {name: VALUES[name] for name in required} | ({"end": "2026-06-01"} if "end" in fields else {})
+    dice = random.Random(tool.name)
+    for day in (dt.date(2022, 1, 1) + dt.timedelta(dice.randrange(1500)) for _ in range(2)):
+        try:
+            result = demo.call(tool.name, as_of=str(day), **arguments)
+        except TickmarkError as refusal:
+            assert refusal.status < 500, refusal
+            continue
+        found = [
+            late
+            for item in Ledger().add(result)
+            for late in later_than(day, item, cells=not LOOK_AHEAD.search(tool.name))
+        ]
+        assert found == [], day
+
+
+def test_the_test_can_see_a_leak(demo):
+    (evidence,) = Ledger().add(demo.call("price_history", symbol="HALO.DEMO", as_of="2024-05-31"))
+    assert later_than(dt.date(2024, 5, 30), evidence, cells=True) == ["date 2024-05-31"]
