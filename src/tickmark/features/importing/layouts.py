@@ -25,10 +25,15 @@ def folded(text: str) -> str:
 
 @lru_cache(4096)
 def heading(cell: str) -> tuple[str, str]:
-    """A header in its plain form, and the currency that it names, as in `Total (EUR)`."""
+    """A header as bare letters and digits, and the currency that it names, as in `Total (EUR)`."""
     named = _CURRENCY_IN_HEADER.search(cell)
-    words = re.sub(r"[\W_]+", " ", folded(cell[: named.start()] if named else cell)).strip()
+    words = re.sub(r"[\W_]+", "", folded(cell[: named.start()] if named else cell))
     return words, (named[1] or named[2]).upper() if named else ""
+
+
+@lru_cache(1024)
+def _spellings(names: str) -> list[str]:
+    return list(dict.fromkeys(names.replace(" ", "").split("|")))
 
 
 @cache
@@ -42,8 +47,8 @@ class Layout(BaseModel):
     name: str
     signature: list[str] = Field(default_factory=list)
     """Headers that must all be there. `a|b` accepts either."""
-    exact: bool = False
-    """The signature is the whole header."""
+    without: str = ""
+    """Headers that rule it out."""
     columns: dict[str, str] = Field(default_factory=dict)
     """Replaces the vocabulary's headers for a field."""
     actions: list[dict[str, str]] = Field(default_factory=list)
@@ -71,16 +76,16 @@ class Layout(BaseModel):
     verbatim: bool = False
 
     def fits(self, headers: Collection[str]) -> bool:
-        if self.exact and len({header for header in headers if header}) != len(self.signature):
+        if self.without and any(name in headers for name in _spellings(self.without)):
             return False
-        return all(any(name in headers for name in names.split("|")) for names in self.signature)
+        return all(any(name in headers for name in _spellings(names)) for names in self.signature)
 
     def places(self, headers: Sequence[str]) -> dict[str, list[int]]:
         """For each field, the columns that may hold it, best first."""
         named: dict[str, str] = _read("vocabulary")["columns"] | self.columns
         found = {
             field: [
-                place for name in names.split("|") for place, header in enumerate(headers) if name and header == name
+                place for name in _spellings(names) for place, header in enumerate(headers) if name and header == name
             ]
             for field, names in named.items()
         }
@@ -114,7 +119,7 @@ def _declared() -> list[Layout]:
 @cache
 def known_headers() -> frozenset[str]:
     lists = [*_read("vocabulary")["columns"].values(), *(names for each in _declared() for names in each.signature)]
-    return frozenset(name for names in lists for name in names.split("|"))
+    return frozenset(name for names in lists for name in _spellings(names))
 
 
 def mapped(columns: Iterable[tuple[str, str]]) -> Layout:

@@ -42,7 +42,7 @@ class Line:
 
 def identity(record: Record) -> tuple[str | None, str]:
     """The ticker, else the ISIN or CUSIP, else the name; and the ISIN or CUSIP."""
-    text, code = record["symbol"].rstrip("*"), record["isin"].upper()
+    text, code = record["symbol"].rstrip("*."), record["isin"].upper()
     if ISIN.fullmatch(text.upper()) or CUSIP.fullmatch(text.upper()):
         text, code = "", text.upper()
     if text:
@@ -68,7 +68,9 @@ def currencies(record: Record, fallback: str) -> tuple[str, str]:
     """Of the price, and of the cash. Pence are GBX."""
     price = record["currency"] or record.currency_of("price")
     cash = record["cash_currency"] or record.currency_of("amount") or price or record.layout.currency or fallback
-    codes = [{"GBp": "GBX", "CAN": "CAD", "US": "USD"}.get(code, code).upper() for code in (price or cash, cash)]
+    codes = [
+        {"GBp": "GBX", "CAN": "CAD", "US": "USD"}.get(code, code).upper().rstrip(".") for code in (price or cash, cash)
+    ]
     if wrong := [code for code in codes if not re.fullmatch("[A-Z]{3}", code)]:
         raise Unreadable(f"{record.headers.get('currency', 'Currency')} {wrong[0][:20]!r} is not a currency code.")
     return codes[0], codes[1]
@@ -122,14 +124,29 @@ class Reading:
         note = record["text"] or record["name"] or record["action"]
         self.base = Entry(date=record.day(effective=action != "split"), kind="other", symbol=symbol, note=note[:300])
         self.base.currency, self.base.cash_currency = _MINOR.get(price_in, price_in), _MINOR.get(cash_in, cash_in)
-        self.shares = -(record.number("removed") or ZERO) if record["removed"] else record.number("quantity") or ZERO
-        if record["leaves"]:
+        self.shares = record.number("quantity") or ZERO
+        if record["leaves"] and not record["arrives"]:
             self.shares = -abs(self.shares)
         price, amount = record.number("price"), record.number("amount")
         self.price = price and abs(price) / (100 if price_in in _MINOR else 1)
         self.amount = amount and amount / (100 if cash_in in _MINOR else 1)
         self.fee = sum((abs(record.number("fee", text) or ZERO) for text in record.fees), ZERO)
         self.tax = abs(record.number("tax") or ZERO)
+        self._settle_thousands()
+
+    def _settle_thousands(self) -> None:
+        """A file that mixes decimal marks can put 10,065 out by a thousand. Quantity × price = amount shows it."""
+        if not (self.shares and self.price and self.amount):
+            return
+        off = abs(self.amount / self.shares / self.price)
+        for factor in (Decimal(1000), Decimal("0.001")):
+            if Decimal("0.9") < off / factor < Decimal("1.1"):
+                if self.record.is_doubtful("quantity"):
+                    self.shares *= factor
+                elif self.record.is_doubtful("price"):
+                    self.price *= factor
+                elif self.record.is_doubtful("amount"):
+                    self.amount /= factor
 
     def lines(self) -> list[Line]:
         record, label = self.record, label_of(self.record)
@@ -150,6 +167,12 @@ class Reading:
             yield from self._trade(action)
         elif action in ("reinvest", "reward", "convert") and self.shares:
             yield from self._two_sided(action)
+        elif action == "exchange" and record["sold"] and record["bought"]:
+            for side, sign in (("sold", -1), ("bought", 1)):
+                amount, code = sign * abs(record.number(side) or ZERO), record[f"{side}_in"].upper()
+                yield replace(self.base, kind="exchange", amount=amount, currency=code, cash_currency=code)
+            if self.fee:
+                yield replace(self.base, kind="fee", amount=-self.fee)
         elif action in _CORPORATE:
             yield self._corporate(cast(Kind, action))
         elif action in ("transfer_in", "transfer_out", "shares", "cash") and self.shares and self._named():

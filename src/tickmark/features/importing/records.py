@@ -2,6 +2,7 @@
 
 import datetime as dt
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -59,12 +60,16 @@ class Record:
             return None
         prose = name in self.from_prose
         mark = self.spelling.prose if prose else self.spelling.cells
-        if not self.spelling.chosen and (found := values.spelt(text)) and found.mark == "either":
+        if self.is_doubtful(name):
             mark = values.usual_mark(self.figures(prose=prose)) or mark
         try:
             return values.number(text, mark)
         except (Question, Unreadable) as error:
             raise self._blame(name, text, error) from None
+
+    def is_doubtful(self, name: str) -> bool:
+        """Whether only the file's habit said if the figure has a decimal mark or a thousands separator."""
+        return not self.spelling.chosen and (found := values.spelt(self[name])) is not None and found.mark == "either"
 
     def day(self, name: str = "date", *, effective: bool = True) -> dt.date:
         """In "07/15/2024 as of 07/12/2024", the effective date is the second."""
@@ -105,7 +110,7 @@ class _Section:
                         break
         for place in self.places.get("fee", []):
             # Trading 212 names each fee's currency. One in another currency is inside the total already.
-            unit = f"currency {self.headers[place]}"
+            unit = f"currency{self.headers[place]}"
             paid_in = self._text(row, self.headers.index(unit)) if unit in self.headers else ""
             if (text := self._text(row, place)) and paid_in in ("", record["cash_currency"]):
                 record.fees.append(text)
@@ -130,7 +135,7 @@ class Sheet:
 
 
 def _tidy(cell: str) -> str:
-    cell = " ".join(cell.replace("\u200b", "").replace("\ufeff", "").split())
+    cell = " ".join(unicodedata.normalize("NFKC", cell).replace("\u200b", "").replace("\ufeff", "").split())
     return cell[2:-1] if cell.startswith('="') and cell.endswith('"') else cell
 
 

@@ -22,6 +22,8 @@ from tickmark.features.importing.values import Mark, Question, Unreadable
 
 Column = Literal["date", "action", "symbol", "quantity", "price", "amount", "fee", "currency", "cost", "text"]
 Meaning = Literal["buy", "sell", "dividend", "interest", "withholding", "fee", "deposit", "withdrawal", "skip"]
+# Interactive Brokers' levels of detail: the first is skipped where the file also has the second.
+_REPEATS = {"order": "execution", "trade": "order"}
 _CASH = re.compile(r"^cash( &| and|$)|held in money market|^core\b|^fcash", re.I)
 
 
@@ -123,6 +125,7 @@ def read(rows: Rows, options: ImportOptions, own: Sequence[Layout], currency: st
     bought = [values.spelt(record["amount"]) for record in trades if action_of(record) == "buy"]
     signed = any(amount and amount.negative for amount in bought)
     found = Statement(trades[0].layout.name if trades else sheet.layouts[0], sheet.skipped, dated=_dated(sheet))
+    details = {record["detail"].lower() for record in trades}
     for record in sheet.records:
         layout, action = record.layout, action_of(record)
         try:
@@ -133,6 +136,8 @@ def read(rows: Rows, options: ImportOptions, own: Sequence[Layout], currency: st
                 raise Unreadable(f"{record['action'][:60]}: this changes neither cash nor holdings.")
             if action in ("buy", "sell") and layout.trades_in in sheet.layouts:
                 raise Unreadable("The trade is listed again, with its price, further down.")
+            if _REPEATS.get(record["detail"].lower()) in details:
+                raise Unreadable("The file lists this trade both as an order and as its executions.")
             if layout.verbatim:
                 lines = [verbatim(record)]
             else:

@@ -23,7 +23,7 @@ EXPLAINED = [
 ]
 
 
-class Point(Row):
+class ValuePoint(Row):
     date: dt.date
     value: Money
     paid_in: Money = Field(title="Start value and contributions")
@@ -32,7 +32,7 @@ class Point(Row):
     benchmark_return: Fraction | None
 
 
-class Performance(Result):
+class BookPerformance(Result):
     start: dt.date
     end: dt.date
     start_value: Money
@@ -51,7 +51,7 @@ class Performance(Result):
     benchmark_return: Fraction | None
     excess_return: Fraction | None
     benchmark_value: Money | None = Field(title="Same cash flows in the benchmark")
-    rows: list[Point] = Field(title="history")
+    rows: list[ValuePoint] = Field(title="history")
 
 
 class Contribution(Row):
@@ -97,7 +97,7 @@ def _known(number: float) -> float | None:
     return None if np.isnan(number) else float(number)
 
 
-def performance(book: Book, period: Period, start: dt.date | None, end: dt.date | None) -> Performance:
+def performance(book: Book, period: Period, start: dt.date | None, end: dt.date | None) -> BookPerformance:
     past, before, last = _window(book, period, start, end)
     days, inside = past.days[before : last + 1], slice(before + 1, last + 1)
     values, dates = past.values[before : last + 1], days.tolist()
@@ -113,7 +113,7 @@ def performance(book: Book, period: Period, start: dt.date | None, end: dt.date 
     mirror, rival, paid_so_far = invested_in(index, paid), index / index[0] - 1, np.cumsum(paid)
     shown = np.unique(np.linspace(0 if values[0] else 1, len(days) - 1, MAX_POINTS).round()).astype(int).tolist()
     returned = float(wealth[-1] - 1)
-    return Performance(
+    return BookPerformance(
         title=book.titled("Portfolio performance"),
         currency=book.currency,
         notes=notes,
@@ -133,7 +133,7 @@ def performance(book: Book, period: Period, start: dt.date | None, end: dt.date 
         excess_return=_known(returned - rival[-1]),
         benchmark_value=_known(round(mirror[-1], 2)),
         rows=[
-            Point(
+            ValuePoint(
                 date=dates[i],
                 value=round(values[i], 2),
                 paid_in=round(paid_so_far[i], 2),

@@ -59,7 +59,7 @@ class Typed(BaseModel):
     note: Note = ""
 
 
-class Listed(Row):
+class LedgerEntry(Row):
     id: int
     date: dt.date
     account: str
@@ -84,12 +84,12 @@ def _action(entry: Entry | Transaction) -> str:
     return {"sell": "short", "buy": "cover"}.get(entry.kind, entry.kind) if entry.short else entry.kind
 
 
-def listed(entry: Entry, source: str | None = None) -> Listed:
+def listed(entry: Entry, source: str | None = None) -> LedgerEntry:
     cells = store.columns(entry) | {"id": entry.id, "kind": _action(entry), "fee": entry.fee or None}
     # A row has one currency for all its figures, so a price in another one goes into the note.
     if entry.currency != entry.cash_currency and entry.price is not None:
         cells |= {"price": None, "note": f"At {entry.price} {entry.currency}. {entry.note}".strip()}
-    return Listed.model_validate(cells | {"currency": entry.cash_currency, "source": source})
+    return LedgerEntry.model_validate(cells | {"currency": entry.cash_currency, "source": source})
 
 
 def _symbol(ctx: Context, session: Session, typed: Typed, text: str | None) -> tuple[str | None, str | None]:
@@ -160,7 +160,7 @@ def _entry(ctx: Context, session: Session, typed: Typed) -> Entry:
     )
 
 
-def _reply(title: str, row: Transaction) -> Table[Listed]:
+def _reply(title: str, row: Transaction) -> Table[LedgerEntry]:
     return Table(title=title, rows=[listed(row.entry, row.source)], origins=[LEDGER])
 
 
@@ -174,13 +174,13 @@ def as_typed(row: Transaction) -> dict[str, Any]:
     return {name: getattr(row, name) for name in Typed.model_fields} | {"kind": _action(row), "fee": abs(row.fee)}
 
 
-def record(ctx: Context, typed: Typed) -> Table[Listed]:
+def record(ctx: Context, typed: Typed) -> Table[LedgerEntry]:
     with ctx.database.session() as session:
         session.add(row := Transaction(**store.columns(_entry(ctx, session, typed))))
     return _reply("Recorded", row)
 
 
-def update(ctx: Context, number: int, changes: Mapping[str, Any]) -> Table[Listed]:
+def update(ctx: Context, number: int, changes: Mapping[str, Any]) -> Table[LedgerEntry]:
     with ctx.database.session() as session:
         row = stored(session, number)
         old = as_typed(row)
@@ -203,13 +203,13 @@ def update(ctx: Context, number: int, changes: Mapping[str, Any]) -> Table[Liste
     return _reply("Updated", row)
 
 
-def delete(ctx: Context, number: int) -> Table[Listed]:
+def delete(ctx: Context, number: int) -> Table[LedgerEntry]:
     with ctx.database.session() as session:
         session.delete(row := stored(session, number))
     return _reply("Deleted", row)
 
 
-def search(ctx: Context, account: str | None, symbol: str | None, kind: str | None, limit: int) -> Table[Listed]:
+def search(ctx: Context, account: str | None, symbol: str | None, kind: str | None, limit: int) -> Table[LedgerEntry]:
     name = account and store.account_named(ctx, account)
     with ctx.database.session() as session:
         found = [

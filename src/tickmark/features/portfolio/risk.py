@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import Field
 
 from tickmark.core.errors import NoData, NotCovered
-from tickmark.core.results import Cell, Column, Fraction, Grid, Money, Number, Result, Row, Unit
+from tickmark.core.results import Cell, Column, Fraction, Grid, Money, Multiple, Result, Row, Unit
 from tickmark.features.portfolio.book import Book, formula
 from tickmark.features.portfolio.prices import carried
 from tickmark.features.portfolio.sample import MIN_DAYS, sample, unvalued_notes, valued
@@ -29,7 +29,7 @@ class HoldingRisk(Row):
     symbol: str
     weight: Fraction
     volatility: Fraction
-    beta: Number | None
+    beta: Multiple | None
     risk_share: Fraction = Field(title="Share of risk")
 
 
@@ -38,7 +38,7 @@ class Risk(Result):
     end: dt.date
     confidence: Fraction
     volatility: Fraction
-    beta: Number | None
+    beta: Multiple | None
     max_drawdown: Fraction | None
     value_at_risk: Money = Field(title="Value at risk, one day")
     expected_shortfall: Money = Field(title="Expected shortfall, one day")
@@ -96,7 +96,8 @@ def correlations(book: Book, symbols: Sequence[str], years: float) -> Grid:
     with np.errstate(invalid="ignore", divide="ignore"):
         matrix = np.atleast_2d(np.corrcoef(past.returns, rowvar=False))
     rows: list[dict[str, Cell]] = [
-        {"symbol": symbol} | {s: None if np.isnan(r) else float(r) for s, r in zip(past.symbols, row, strict=True)}
+        {"symbol": symbol}
+        | {s: None if np.isnan(r) else round(float(r), 2) for s, r in zip(past.symbols, row, strict=True)}
         for symbol, row in zip(past.symbols, matrix, strict=True)
     ]
     return Grid(
@@ -163,7 +164,7 @@ def stress(book: Book, market: float | None, rates: float | None, shocks: Mappin
                 "gain": round(sum(gains.values()), 2),
                 "portfolio_return": sum(gains.values()) / now.total_value,
                 "worst_holding": min(gains, key=lambda symbol: gains[symbol]),
-                "estimated": ", ".join(s for s in gains if s not in seen) or None,
+                "estimated": (", ".join(s for s in gains if s not in seen) or None) if seen else "Every holding",
                 "left_out": ", ".join(s for s in values if s not in gains) or None,
             }
             rows.append(Scenario.model_validate(cells))

@@ -13,8 +13,8 @@ from tickmark.features.portfolio import decisions, exposure, intents, recording,
 from tickmark.features.portfolio.book import Book
 from tickmark.features.portfolio.holdings import Portfolio, holdings
 from tickmark.features.portfolio.income import Income, income
-from tickmark.features.portfolio.performance import Attribution, Performance, Period, attribution, performance
-from tickmark.features.portfolio.recording import Action, Amount, Listed, Note, Size
+from tickmark.features.portfolio.performance import Attribution, BookPerformance, Period, attribution, performance
+from tickmark.features.portfolio.recording import Action, Amount, LedgerEntry, Note, Size
 from tickmark.features.portfolio.worth import NetWorth, worth
 
 catalogue = Catalogue()
@@ -45,7 +45,7 @@ def portfolio_performance(
     end: Day | None = None,
     account: Name | None = None,
     benchmark: Symbol | None = None,
-) -> Performance:
+) -> BookPerformance:
     """Returns and gains, against a benchmark."""
     book = Book(ctx, account)
     if benchmark:
@@ -126,7 +126,7 @@ def list_transactions(
     kind: Name | None = None,
     account: Name | None = None,
     limit: Annotated[int, Field(ge=1, le=5000), _WHOLE] = 50,
-) -> Table[Listed]:
+) -> Table[LedgerEntry]:
     """The ledger, newest first."""
     return recording.search(ctx, account, symbol, kind, limit)
 
@@ -148,20 +148,20 @@ def record_transaction(
     cost: Size | None = None,
     acquired: Day | None = None,
     note: Note = "",
-) -> Table[Listed]:
+) -> Table[LedgerEntry]:
     """Book what already happened. ratio: new shares per old; cost: basis moved; acquired: a lot's date."""
     given = {name: value for name, value in locals().items() if name in recording.Typed.model_fields}
     return recording.record(ctx, recording.Typed(**given))
 
 
 @catalogue.changes(group=GROUP, intents=intents.CORRECT)
-def update_transaction(ctx: Context, id: Id, changes: dict[str, Any]) -> Table[Listed]:
+def update_transaction(ctx: Context, id: Id, changes: dict[str, Any]) -> Table[LedgerEntry]:
     """changes: record_transaction's fields."""
     return recording.update(ctx, id, changes)
 
 
 @catalogue.changes(group=GROUP, deletes=True)
-def delete_transaction(ctx: Context, id: Id) -> Table[Listed]:
+def delete_transaction(ctx: Context, id: Id) -> Table[LedgerEntry]:
     """Remove a ledger entry."""
     return recording.delete(ctx, id)
 

@@ -5,7 +5,9 @@ import { useTool, useToolAction } from "@/api/tools";
 import { useUrlState } from "@/app/url";
 import { EvidenceTable } from "@/evidence/Sourced";
 import { Button, IconButton } from "@/ui/Button";
+import { format } from "@/ui/format";
 import { Panel } from "@/ui/Layout";
+import { SymbolLink } from "@/ui/Link";
 import { Async, Failure } from "@/ui/States";
 import { useDebounced } from "@/ui/SymbolInput";
 import { Differences } from "../Differences";
@@ -13,6 +15,10 @@ import { EntryDialog, KIND_NAMES, type Draft } from "../EntryDialog";
 import { Form, Input, named, numberOf, Select, type Values } from "../Form";
 import { useAccount, useSetup } from "../state";
 import { Issues } from "./Issues";
+
+/** Only a listed security has a page. */
+const instrument = ({ kind, symbol }: Draft) =>
+  !symbol || kind === "valuation" || kind === "other" ? format(symbol) : <SymbolLink symbol={String(symbol)} />;
 
 function Reconcile() {
   const accounts = useSetup().data?.accounts.map(({ name }) => name) ?? [];
@@ -111,7 +117,7 @@ export default function Activity() {
                 "date",
                 "account",
                 { key: "kind", label: "Kind", value: (row) => KIND_NAMES[String(row.kind)] },
-                "symbol",
+                { key: "symbol", label: "Symbol", render: instrument },
                 "quantity",
                 "price",
                 "amount",

@@ -12,6 +12,8 @@ import { named } from "../Form";
 import { useAccount, useToday } from "../state";
 
 const GAINS = ["short_term_gain", "long_term_gain", "total_gain", "gain", "unrealized_gain"];
+const SALES = ["symbol", "quantity", "acquired", "date", "proceeds", "cost_basis", "gain", "term"];
+const WASHES = ["symbol", "date", "quantity", "disallowed", "replaced_on", "replaced_in", "permanent"];
 
 export default function Tax() {
   const account = useAccount();
@@ -50,6 +52,7 @@ export default function Tax() {
               <Stats evidence={evidence[0]} shape="tiles" gains={GAINS} exact />
               <EvidenceTable
                 evidence={evidence[1]}
+                columns={SALES}
                 gains={GAINS}
                 exact
                 limit={15}
@@ -63,7 +66,7 @@ export default function Tax() {
         <Async query={washes} quiet>
           {({ data, evidence }) => (
             <>
-              <EvidenceTable evidence={evidence[0]} limit={10} empty={`No wash sales in ${year}.`} />
+              <EvidenceTable evidence={evidence[0]} columns={WASHES} limit={10} empty={`No wash sales in ${year}.`} />
               {data.open_windows.length > 0 && <EvidenceTable evidence={evidence[1]} />}
             </>
           )}

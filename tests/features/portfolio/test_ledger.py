@@ -1,0 +1,104 @@
+import pytest
+
+from tests.support.book import account, cash, choose, closes, trade
+from tickmark.core.errors import BadInput, UnknownSymbol
+
+
+def held(tools, as_of=None):
+    return {row.symbol: (row.quantity, row.cost, row.value) for row in tools.call("get_portfolio", as_of=as_of).rows}
+
+
+@pytest.mark.parametrize("booked", [None, "2024-03-05", "2024-03-06", "2024-03-08"])
+def test_a_split_counts_once_and_leaves_no_jump(real, vendors, booked):
+    vendors.listing("SPLT", closes(300, 300, 300, 300, 300), splits={"2024-03-06": 3})
+    trade(real, "2024-03-04", "buy", 1, 900, symbol="SPLT")
+    if booked:
+        trade(real, booked, "split", symbol="SPLT", ratio=3)
+    assert held(real, "2024-03-04") == {"SPLT": (1, 900, 900)}
+    assert held(real) == {"SPLT": (3, 900, 900)}
+    assert {point.value for point in real.call("portfolio_performance", as_of="2024-03-08").rows} == {900}
+
+
+def test_a_short_sale_leaves_the_value_as_it_was(real, vendors):
+    vendors.listing("FLAT", closes(100, 100))
+    cash(real, "2024-03-04", 10_000)
+    trade(real, "2024-03-04", "short", 10, 100, symbol="FLAT")
+    book = real.call("get_portfolio")
+    assert (book.total_value, book.cash, book.rows[0].quantity) == (10_000, 11_000, -10)
+    trade(real, "2024-03-05", "cover", 10, 90, symbol="FLAT")
+    assert real.call("realized_gains", year=2024).short_term_gain == 100
+
+
+def test_cost_converts_at_the_trade_date(real, vendors):
+    vendors.listing("EURUSD=X", closes(1 / 0.95, 1 / 0.90), kind="CURRENCY")
+    vendors.listing("USCO", closes(100, 101))
+    choose(real, currency="EUR")
+    trade(real, "2024-03-04", "buy", 1, 100, symbol="USCO")
+    assert real.call("get_portfolio").unrealized_gain == -4.10
+    result = real.call("portfolio_performance")
+    assert (result.total_gain, result.currency_gain, result.price_gain) == (-4.10, -5, 0.90)
+
+
+def test_a_holding_without_a_rate_is_unvalued(real, vendors):
+    vendors.listing("0005.HK", closes(60, 61), currency="HKD")
+    account(real, "A", currency="EUR")
+    trade(real, "2024-03-04", "buy", 10, 60, symbol="0005.HK")
+    book = real.call("get_portfolio")
+    assert (book.rows[0].value, book.rows[0].cost, book.unvalued) == (None, None, 1)
+    assert "no rate from HKD to EUR" in " ".join(book.notes)
+
+
+def test_a_sale_without_a_purchase_asks_for_the_opening_position(real):
+    trade(real, "2023-06-01", "sell", 5, 200)
+    assert held(real) == {}
+    (issue,) = real.http.get("/api/portfolio/issues").json()
+    assert (issue["kind"], issue["quantity"]) == ("opening", 5)
+    assert real.call("realized_gains", year=2023).rows[0].gain is None
+    trade(real, issue["date"], "transfer_in", 5, cost=400, acquired="2020-01-02")
+    assert real.http.get("/api/portfolio/issues").json() == []
+    assert real.call("realized_gains", year=2023).long_term_gain == 600
+
+
+def test_corporate_actions_carry_the_basis(real, vendors):
+    for symbol in ("OLD", "KID", "NEW"):
+        vendors.listing(symbol, closes(10, 10, 10, 10))
+    trade(real, "2024-03-04", "buy", 100, 10, symbol="OLD")
+    trade(real, "2024-03-05", "spinoff", symbol="OLD", new_symbol="KID", ratio="0.5", cost=200)
+    trade(real, "2024-03-06", "return_of_capital", symbol="OLD", amount=50)
+    trade(real, "2024-03-07", "merger", symbol="OLD", new_symbol="NEW", ratio=2)
+    assert held(real) == {"NEW": (200, 750, 2000), "KID": (50, 200, 500)}
+    result = real.call("portfolio_performance")
+    assert (result.net_contributions, result.total_gain) == (1000, 1550)
+
+
+def test_a_typed_balance_points_to_the_missing_dividend(real, vendors):
+    vendors.listing("PAYS", closes(50, 50, 50), dividends={"2024-03-06": 0.25})
+    cash(real, "2024-03-04", 6000)
+    trade(real, "2024-03-04", "buy", 100, 50, symbol="PAYS")
+    assert real.call("get_portfolio").cash == 1000
+    (difference,) = real.http.post("/api/portfolio/reconcile", json={"account": "a", "cash": 1025}).json()
+    assert "PAYS (2024-03-06)" in difference["cause"]
+
+
+def test_entries_can_be_changed_and_deleted(real):
+    row = trade(real, "2023-01-02", "buy", 10, 100, fee=1)
+    assert real.call("update_transaction", id=row.id, changes={"quantity": 20}).rows[0].amount == -2001
+    real.call("delete_transaction", id=row.id)
+    assert real.call("list_transactions").rows == []
+
+
+def test_bad_entries_are_refused_whole(real):
+    with pytest.raises(UnknownSymbol, match="ACME"):
+        trade(real, "2023-01-02", "buy", 1, 1, symbol="ACMEE")
+    with pytest.raises(BadInput, match="needs price or amount"):
+        trade(real, "2023-01-02", "buy", 1)
+    with pytest.raises(BadInput, match="future"):
+        cash(real, "2030-01-02", 1)
+    assert real.http.get("/api/portfolio/setup").json()["accounts"] == []
+
+
+def test_net_worth_adds_what_is_valued_by_hand(real):
+    cash(real, "2023-01-02", 1000)
+    trade(real, "2023-01-02", "valuation", symbol="House", amount=300_000)
+    trade(real, "2024-01-02", "valuation", symbol="Loan", amount=-120_000)
+    assert [real.call("net_worth", as_of=day).net_worth for day in ("2023-06-01", None)] == [301_000, 181_000]
