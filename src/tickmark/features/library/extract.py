@@ -17,11 +17,12 @@ _pdfium = threading.Lock()  # PDFium is not thread-safe.
 
 
 def _decoded(content: bytes) -> str:
-    from charset_normalizer import from_bytes
+    from bs4 import UnicodeDammit
 
-    if (text := from_bytes(content).best()) is None:
-        raise BadInput("is not text. Check that its name has the right ending.")
-    return re.sub(r"\r\n?", "\n", str(text))
+    text = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    if len(re.findall("[\x00-\x08\x0e-\x1f]", text[:20_000])) > 20:
+        raise BadInput("is not text. Check that its name has the right ending, or save it as UTF-8.")
+    return re.sub(r"\r\n?", "\n", text)
 
 
 def _paged(text: str, heading: str = "") -> Iterator[str]:

@@ -175,6 +175,8 @@ class YahooOpinions:
         def use(yf: Any) -> Any:
             calendars = yf.Calendars(start.isoformat(), (end + timedelta(days=1)).isoformat())
             table = calendars.get_earnings_calendar(limit=100, filter_most_active=False)
+            if table.empty:
+                return []
             return json.loads(
                 table.sort_values("Marketcap", ascending=False)
                 .reset_index()

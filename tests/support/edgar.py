@@ -1,0 +1,40 @@
+"""Made-up EDGAR filings, for the fake gateway."""
+
+import re
+
+
+def submission(*documents):
+    """A whole submission from (type, file name, text) triples."""
+    head = (
+        "<SEC-DOCUMENT>0000000001-24-000001.txt : 20240101\n<SEC-HEADER>0000000001-24-000001.hdr.sgml : 20240101\n"
+        f"ACCESSION NUMBER:\t\t0000000001-24-000001\nCONFORMED SUBMISSION TYPE:\t{documents[0][0]}\n"
+        f"PUBLIC DOCUMENT COUNT:\t\t{len(documents)}\nFILED AS OF DATE:\t\t20240101\n</SEC-HEADER>\n"
+    )
+    parts = (
+        f"<DOCUMENT>\n<TYPE>{kind}\n<SEQUENCE>{n}\n<FILENAME>{name}\n<TEXT>\n{text}\n</TEXT>\n</DOCUMENT>\n"
+        for n, (kind, name, text) in enumerate(documents, 1)
+    )
+    return head + "".join(parts) + "</SEC-DOCUMENT>\n"
+
+
+def filing(form, filed, body=None, *, period="", items="", at="09:00"):
+    return {"form": form, "filed": filed, "body": body, "period": period, "items": items, "at": at}
+
+
+def file_with_sec(vendors, *filings, cik=1, name="Acme Corp"):
+    """Replace a filer's list (ACME's by default), and serve each body at any address within its filing."""
+    numbers = [f"{cik:010}-{f['filed'][2:4]}-{n:06}" for n, f in enumerate(filings)]
+    recent = {
+        "accessionNumber": numbers,
+        "form": [f["form"] for f in filings],
+        "filingDate": [f["filed"] for f in filings],
+        "reportDate": [f["period"] for f in filings],
+        "acceptanceDateTime": [f"{f['filed']}T{f['at']}:00.000Z" for f in filings],
+        "items": [f["items"] for f in filings],
+        "primaryDocument": ["report.htm"] * len(filings),
+    }
+    vendors.routes[f"submissions/CIK{cik:010}"] = {"cik": cik, "name": name, "filings": {"recent": recent, "files": []}}
+    for number, f in zip(numbers, filings, strict=True):
+        if body := f["body"]:
+            address = re.escape(f"/edgar/data/{cik}/{number.replace('-', '')}/")
+            vendors.routes[address] = body.encode() if isinstance(body, str) else body
