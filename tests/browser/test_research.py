@@ -9,7 +9,7 @@ def test_each_company_tab_fills_fits_and_passes_axe(page):
     page.set_viewport_size({"width": 390, "height": 900})
     page.goto("/s/BRAM.DEMO?tab=news")
     for tab, text in {
-        "Valuation": "Growth that the price implies",
+        "Valuation": "Implied growth",
         "Earnings": "we expect revenue",
         "Filings": "fictional seller",
         "Ownership": "Marram Capital",

@@ -25,10 +25,12 @@ def pdf(*texts, trailer=""):
 def workbook():
     cells = '<row r="1"><c r="A1" t="inlineStr"><is><t>Capex</t></is></c><c r="B1"><v>1250000</v></c></row>'
     relations = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+    link = '<Relationships><Relationship Id="a" Type="{}/{}" Target="{}"/></Relationships>'
+    sheets = '<sheets><sheet name="Plan" sheetId="1" r:id="a"/></sheets>'
     files = {
-        "_rels/.rels": f'<Relationships><Relationship Id="a" Type="{relations}/officeDocument" Target="xl/workbook.xml"/></Relationships>',
-        "xl/workbook.xml": f'<workbook xmlns:r="{relations}"><sheets><sheet name="Plan" sheetId="1" r:id="a"/></sheets></workbook>',
-        "xl/_rels/workbook.xml.rels": f'<Relationships><Relationship Id="a" Type="{relations}/worksheet" Target="worksheets/sheet1.xml"/></Relationships>',
+        "_rels/.rels": link.format(relations, "officeDocument", "xl/workbook.xml"),
+        "xl/workbook.xml": f'<workbook xmlns:r="{relations}">{sheets}</workbook>',
+        "xl/_rels/workbook.xml.rels": link.format(relations, "worksheet", "worksheets/sheet1.xml"),
         "xl/worksheets/sheet1.xml": f"<worksheet><sheetData>{cells}</sheetData></worksheet>",
     }
     with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
@@ -38,8 +40,8 @@ def workbook():
 
 
 HTML = b"""<html><head><title>x</title></head><body><script>no()</script><div style="display:none">hidden</div>
-<p>First <b>pa</b>ge</p><hr style="page-break-after:always"><table><tr><td><p>Loss</p></td><td>$</td><td>(5</td><td>)</td>
-</tr></table></body></html>"""
+<p>First <b>pa</b>ge</p><hr style="page-break-after:always"><table><tr><td><p>Loss</p></td><td>$</td>
+<td>(5</td><td>)</td></tr></table></body></html>"""
 
 
 @pytest.mark.parametrize(

@@ -57,7 +57,8 @@ class DcfCase(Row):
 class Valued(Result):
     date: dt.date
     price: Price
-    implied_growth: Fraction | None = Field(title="Growth that the price implies")
+    implied_growth: Fraction | None
+    """The first-year growth at which the value equals the price."""
     inputs: list[DcfInputs]
 
 

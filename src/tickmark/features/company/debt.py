@@ -11,8 +11,8 @@ from tickmark.finance.returns import ratio
 from tickmark.sources.market import Market
 
 _DUE = {
-    "due_in_year_1": "Within a year",
-    **{f"due_in_year_{n}": f"Year {n}" for n in range(2, 6)},
+    
+    **{f"due_in_year_{n}": f"Year {n}" for n in range(1, 6)},
     "due_later": "Later",
 }
 

@@ -6,6 +6,7 @@ import { useUrlState } from "@/app/url";
 import { usePublish } from "@/copilot/state";
 import { Sourced, Stats } from "@/evidence/Sourced";
 import { Button } from "@/ui/Button";
+import { SeriesChart } from "@/ui/Chart";
 import { format } from "@/ui/format";
 import { Field, Panel } from "@/ui/Layout";
 import { Async } from "@/ui/States";
@@ -47,7 +48,7 @@ function Sensitivity({ data, evidence }: ToolReply<"discounted_cash_flow">) {
   return (
     <div className="overflow-x-auto" tabIndex={0} role="group" aria-label="Sensitivity">
       <table className="w-full text-right whitespace-nowrap tabular-nums">
-        <caption className="pb-1 text-left text-xs text-muted">
+        <caption className="pb-1 text-left text-xs whitespace-normal text-muted">
           Value per share by discount rate (down) and terminal growth (across). Shaded where it is above the price.
         </caption>
         <thead className="text-xs text-muted">
@@ -155,7 +156,8 @@ export function Dcf({ symbol }: { symbol: string }) {
               keys={["value_per_share", "price", "upside", "implied_growth", "terminal_share"]}
             />
             <div className="grid gap-x-8 gap-y-4 @3xl:grid-cols-2 [&>*]:min-w-0">
-              <Sensitivity {...reply} />
+              <div className="space-y-3"><Sensitivity {...reply} />
+<SeriesChart label="Forecast cash flow" kind="bar" unit="money" height={160} currency={reply.data.currency} x={reply.data.forecast.map(({ year }) => `Y${year}`)} series={{ "Cash flow": reply.data.forecast.map((year) => year.cash_flow), "Present value": reply.data.forecast.map((year) => year.present_value) }} /></div>
               <div>
                 <h3 className="text-xs text-muted">From the filings: twelve months to {reply.data.inputs[0]?.end}</h3>
                 <Stats evidence={reply.evidence[1]} keys={FILED} />
