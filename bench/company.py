@@ -15,7 +15,12 @@ from tests.support.server import TOKEN, Server
 
 REPLAY = Path(__file__).parents[2] / "shared/tools/source_replay.py"
 TABS: dict[str, dict[str, dict[str, Any]]] = {
-    "overview": {"get_quote": {}, "technical_summary": {}, "company_events": {}, "price_history": {"start": "2023-02-01"}},
+    "overview": {
+        "get_quote": {},
+        "technical_summary": {},
+        "company_events": {},
+        "price_history": {"start": "2023-02-01"},
+    },
     "financials": {
         "financial_statements": {"count": 10},
         **{tool: {} for tool in ("segment_revenue", "quality_scores", "debt_profile", "dividend_history")},

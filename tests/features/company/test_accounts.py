@@ -49,7 +49,12 @@ def test_apples_figures_match_its_10k_for_2024(recorded):
 
 
 def test_a_trailing_year_needs_four_quarters_in_a_row(real, vendors):
-    ends = {"2022-10-01": "2022-12-31", "2023-01-01": "2023-03-31", "2023-07-01": "2023-09-30", "2023-10-01": "2023-12-31"}
+    ends = {
+        "2022-10-01": "2022-12-31",
+        "2023-01-01": "2023-03-31",
+        "2023-07-01": "2023-09-30",
+        "2023-10-01": "2023-12-31",
+    }
     quarters = [fact(10, end, "2024-02-01", start, "10-Q") for start, end in ends.items()]
     vendors.listing("GAPS", {"2024-03-01": 1})
     vendors.filer("GAPS", {"Revenues": [*quarters, fact(35, "2022-12-31", "2023-02-01", "2022-01-01")]})
@@ -64,7 +69,11 @@ def test_a_statement_filed_after_the_close_is_unknown_that_day_even_once_cached(
 
 
 def test_subtotals_are_told_from_parts():
-    assert partition({"Products": 70, "Phones": 50, "Other": 20, "Services": 30}, 100) == {"Phones", "Other", "Services"}
+    assert partition({"Products": 70, "Phones": 50, "Other": 20, "Services": 30}, 100) == {
+        "Phones",
+        "Other",
+        "Services",
+    }
     assert partition({"East": 60, "West": 55}, 100) is None
 
 
@@ -102,7 +111,16 @@ def test_peers_come_from_the_industry(real, vendors):
     vendors.routes["quoteSummary/ACME"] = {"quoteSummary": {"result": [profile], "error": None}}
     vendors.routes["v7/finance/quote"] = {"quoteResponse": {"result": [{"symbol": "ACME"}], "error": None}}
     vendors.routes["timeseries"] = {"timeseries": {"result": [{}], "error": None}}
-    vendors.routes["industries/anvils"] = {"data": {"topCompanies": [{"symbol": "RIVL"}, {"symbol": "ACME"}], "topPerformingCompanies": [], "topGrowthCompanies": []}}
+    vendors.routes["industries/anvils"] = {
+        "data": {
+            "topCompanies": [{"symbol": "RIVL"}, {"symbol": "ACME"}],
+            "topPerformingCompanies": [],
+            "topGrowthCompanies": [],
+        }
+    }
     vendors.listing("RIVL", {"2024-03-01": 1})
     vendors.filer("RIVL", {"Revenues": [fact(7, "2023-12-31", "2024-02-01", "2023-01-01")]})
-    assert [(row.symbol, row.revenue) for row in real.call("peer_companies", symbol="ACME").rows] == [("ACME", 1e9), ("RIVL", 7)]
+    assert [(row.symbol, row.revenue) for row in real.call("peer_companies", symbol="ACME").rows] == [
+        ("ACME", 1e9),
+        ("RIVL", 7),
+    ]

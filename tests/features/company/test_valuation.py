@@ -112,7 +112,9 @@ def test_a_past_multiple_uses_only_what_was_public_then(real, vendors):
     vendors.listing("TWO", {"2024-01-31": 100, "2024-02-29": 100, "2024-03-01": 100})
     years = [("2022-12-31", "2023-02-15", "2022-01-01"), ("2023-12-31", "2024-02-15", "2023-01-01")]
     lines = {"NetIncomeLoss": (50, 100), "WeightedAverageNumberOfDilutedSharesOutstanding": (10, 10)}
-    vendors.filer("TWO", {tag: [fact(v, *y) for v, y in zip(values, years, strict=True)] for tag, values in lines.items()})
+    vendors.filer(
+        "TWO", {tag: [fact(v, *y) for v, y in zip(values, years, strict=True)] for tag, values in lines.items()}
+    )
     rows = real.call("valuation_history", symbol="TWO", as_of="2024-03-01").rows
     assert [row.price_to_earnings for row in rows] == [10, 10, 20]
 

@@ -21,7 +21,11 @@ def test_the_release_is_exhibit_99_and_guidance_is_quoted_from_it(real, vendors)
     file_with_sec(vendors, results("2026-05-01", body), filing("8-K", "2026-05-20", items="5.02"))
     found = real.call("earnings_release", symbol="ACME")
     assert found.text.startswith("Revenue rose 12%")
-    assert [row.text for row in found.guidance] == ["We expect margins near 40% next year.", "Outlook", "Revenue $6 million"]
+    assert [row.text for row in found.guidance] == [
+        "We expect margins near 40% next year.",
+        "Outlook",
+        "Revenue $6 million",
+    ]
     assert found.origins[0].url.endswith("/news.htm")
 
 
@@ -99,7 +103,9 @@ def test_the_demo_fills_every_tool(demo):
     about = {"symbol": "HALO.DEMO", "as_of": "2024-04-15"}
     due = demo.call("earnings_preview", **about)
     assert due.implied_move > 0
-    assert (due.date, "HALO.DEMO") in [(r.date, r.symbol) for r in demo.call("earnings_calendar", days=30, as_of="2024-04-15").rows]
+    assert (due.date, "HALO.DEMO") in [
+        (r.date, r.symbol) for r in demo.call("earnings_calendar", days=30, as_of="2024-04-15").rows
+    ]
     assert demo.call("earnings_history", **about).rows[0].end == date(2023, 12, 31)
     assert "we expect revenue" in demo.call("earnings_release", **about).guidance[1].text
     assert len(demo.call("earnings_reaction", **about).rows) == 8

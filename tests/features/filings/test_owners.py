@@ -58,7 +58,7 @@ def test_a_joint_filing_is_one_trade(shared):
 
 
 def form_13f(*stakes, amendment=None):
-    cover = f"<edgarSubmission><schemaVersion>X0202</schemaVersion>"
+    cover = "<edgarSubmission><schemaVersion>X0202</schemaVersion>"
     cover += f"<amendmentType>{amendment}</amendmentType></edgarSubmission>"
     rows = "".join(
         f"<infoTable><nameOfIssuer>{name}</nameOfIssuer><titleOfClass>COM</titleOfClass><cusip>{name:0<9}</cusip>"

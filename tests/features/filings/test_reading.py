@@ -30,7 +30,10 @@ def test_a_page_break_within_a_paragraph_is_no_change():
 def test_apples_reports_are_read_by_section_and_compared(recorded):
     risks = recorded.call("read_filing", symbol="AAPL", section="Risk Factors", as_of="2025-01-15")
     assert (str(risks.filed), risks.item, risks.parts) == ("2024-11-01", "1A", 2)
-    assert "iPhone net sales were relatively flat" in recorded.call("read_filing", symbol="AAPL", section="MD&A", as_of="2025-01-15").text
+    assert (
+        "iPhone net sales were relatively flat"
+        in recorded.call("read_filing", symbol="AAPL", section="MD&A", as_of="2025-01-15").text
+    )
     changes = recorded.call("filing_changes", symbol="AAPL")
     assert (str(changes.filed), str(changes.earlier)) == ("2025-10-31", "2024-11-01")
     assert any("Section 232" in row.text for row in changes.rows)
@@ -60,7 +63,9 @@ def test_a_first_report_has_nothing_to_be_compared_with(real, vendors):
 
 
 def test_a_restatement_shows_once_it_is_filed(real, vendors):
-    versions = [fact(value, "2022-12-31", filed, "2022-01-01") for value, filed in ((100, "2023-02-15"), (80, "2024-02-15"))]
+    versions = [
+        fact(value, "2022-12-31", filed, "2022-01-01") for value, filed in ((100, "2023-02-15"), (80, "2024-02-15"))
+    ]
     vendors.filer("OOPS", {"Revenues": versions})
     file_with_sec(vendors, filing("8-K", "2024-01-10", items="4.02"), cik=2)
     found = real.call("restatements", symbol="OOPS")

@@ -3,8 +3,8 @@ import shutil
 import subprocess
 import tempfile
 import time
-from pathlib import Path
 from contextlib import closing
+from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
@@ -17,8 +17,18 @@ AMOUNTS = "1,200 1,100 1,000"
 REPORT = [
     "Contents. Consolidated Balance Sheets 41. Consolidated Statements of Cash Flows 43.",
     "Our warranty on each anvil runs for ten years. Warranty claims rose.",
-    "Consolidated Balance Sheets\n" + "\n".join(f"{line} {AMOUNTS}" for line in ("Cash and equivalents", "Receivables", "Goodwill", "Total assets")),
-    "Consolidated Statements of Cash Flo ws\n" + "\n".join(f"{line} {AMOUNTS}" for line in ("Depreciation", "Cash from operating activities", "Plant bought", "Cash used in investing activities")),
+    "Consolidated Balance Sheets\n"
+    + "\n".join(f"{line} {AMOUNTS}" for line in ("Cash and equivalents", "Receivables", "Goodwill", "Total assets")),
+    "Consolidated Statements of Cash Flo ws\n"
+    + "\n".join(
+        f"{line} {AMOUNTS}"
+        for line in (
+            "Depreciation",
+            "Cash from operating activities",
+            "Plant bought",
+            "Cash used in investing activities",
+        )
+    ),
     "A hurricane flooded the factory and halted production for a month.",
 ]
 
@@ -93,7 +103,9 @@ def test_a_result_opens_at_its_passage(library):
 def test_the_named_companys_statement_comes_first(library):
     upload(library, name="Acme 2023.txt")
     wanted = upload(library, [*REPORT, "Signed"], name="Zenith 2023.txt")
-    assert [(hit["document"], hit["page"]) for hit in search(library, "Zenith's balance sheet", limit=1)] == [(wanted, 3)]
+    assert [(hit["document"], hit["page"]) for hit in search(library, "Zenith's balance sheet", limit=1)] == [
+        (wanted, 3)
+    ]
 
 
 def test_a_dated_document_follows_the_as_of_date(library):
@@ -103,7 +115,10 @@ def test_a_dated_document_follows_the_as_of_date(library):
     assert library.call("read_document", symbol="ACME").document == new
     assert library.call("read_document", symbol="ACME", as_of="2024-05-31").document == old
     assert {hit["document"] for hit in search(library, "orders", as_of="2024-05-31")} == {old, undated}
-    assert library.http.get("/api/library/search", params={"q": "x", "document": new, "as_of": "2024-05-31"}).status_code == 409
+    assert (
+        library.http.get("/api/library/search", params={"q": "x", "document": new, "as_of": "2024-05-31"}).status_code
+        == 409
+    )
     late = library.http.patch(f"/api/library/documents/{old}", json={"date": "2099-01-01"})
     assert (late.status_code, "future" in late.json()["detail"]) == (422, True)
 

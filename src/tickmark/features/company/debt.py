@@ -11,7 +11,6 @@ from tickmark.finance.returns import ratio
 from tickmark.sources.market import Market
 
 _DUE = {
-    
     **{f"due_in_year_{n}": f"Year {n}" for n in range(1, 6)},
     "due_later": "Later",
 }

@@ -64,7 +64,10 @@ class DemoDisclosures:
         for period in self._demo.statements(symbol, "quarterly", as_of).value:
             assert period.total_assets and period.equity and period.long_term_debt
             row = Supplement(
-                end=period.end, long_term_investments=period.total_assets * 0.05, property_and_equipment=period.total_assets * 0.3, retained_earnings=period.equity * 0.7
+                end=period.end,
+                long_term_investments=period.total_assets * 0.05,
+                property_and_equipment=period.total_assets * 0.3,
+                retained_earnings=period.equity * 0.7,
             )
             if period.end.month == 12:
                 later = dict(

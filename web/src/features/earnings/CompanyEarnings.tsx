@@ -71,7 +71,7 @@ export default function CompanyEarnings({ symbol }: { symbol: string }) {
           {({ data, evidence }) => {
             const quarters = data.rows.toReversed();
             return (
-<div className="space-y-3">
+              <div className="space-y-3">
                 <SeriesChart
                   label="Earnings per share"
                   kind="bar"
@@ -97,7 +97,8 @@ export default function CompanyEarnings({ symbol }: { symbol: string }) {
                     "surprise",
                   ]}
                 />
-              </div>);
+              </div>
+            );
           }}
         </Async>
       </Panel>

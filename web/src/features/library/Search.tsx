@@ -65,7 +65,9 @@ export function Hits({ hits, query }: { hits: ToolData<"search_documents">["rows
           <Link href={`${hit.url}&q=${encodeURIComponent(query)}`}>
             {hit.title}, page {hit.page}
           </Link>{" "}
-          <span className="text-xs whitespace-nowrap text-muted">{[hit.symbol, hit.date].filter(Boolean).join(" · ")}</span>
+          <span className="text-xs whitespace-nowrap text-muted">
+            {[hit.symbol, hit.date].filter(Boolean).join(" · ")}
+          </span>
           <p className="line-clamp-4 text-muted">
             <Emphasised text={hit.text} query={query} />
           </p>

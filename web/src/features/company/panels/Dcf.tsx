@@ -156,8 +156,21 @@ export function Dcf({ symbol }: { symbol: string }) {
               keys={["value_per_share", "price", "upside", "implied_growth", "terminal_share"]}
             />
             <div className="grid gap-x-8 gap-y-4 @3xl:grid-cols-2 [&>*]:min-w-0">
-              <div className="space-y-3"><Sensitivity {...reply} />
-<SeriesChart label="Forecast cash flow" kind="bar" unit="money" height={160} currency={reply.data.currency} x={reply.data.forecast.map(({ year }) => `Y${year}`)} series={{ "Cash flow": reply.data.forecast.map((year) => year.cash_flow), "Present value": reply.data.forecast.map((year) => year.present_value) }} /></div>
+              <div className="space-y-3">
+                <Sensitivity {...reply} />
+                <SeriesChart
+                  label="Forecast cash flow"
+                  kind="bar"
+                  unit="money"
+                  height={160}
+                  currency={reply.data.currency}
+                  x={reply.data.forecast.map(({ year }) => `Y${year}`)}
+                  series={{
+                    "Cash flow": reply.data.forecast.map((year) => year.cash_flow),
+                    "Present value": reply.data.forecast.map((year) => year.present_value),
+                  }}
+                />
+              </div>
               <div>
                 <h3 className="text-xs text-muted">From the filings: twelve months to {reply.data.inputs[0]?.end}</h3>
                 <Stats evidence={reply.evidence[1]} keys={FILED} />
