@@ -107,6 +107,10 @@ def test_identical_fills_both_count_overlaps_merge_and_undo_removes_one_import(r
     assert real.call("get_portfolio").rows[0].quantity == 2
 
 
+def test_trades_under_an_unknown_date_header_are_not_taken_for_holdings(real):
+    assert send(real, "Booked,Action,Symbol,Quantity,Price\n2023-03-01,Sell,ACME,3,140")["kind"] == "columns"
+
+
 def test_an_unknown_layout_is_mapped_once(real):
     text = "When,What,Which,How many,At\n2023-03-01,Got,ACME,3,140\n"
     assert send(real, text)["kind"] == "columns"

@@ -143,6 +143,10 @@ def recognise(headers: Sequence[str], own: Sequence[Layout] = (), *, guess: bool
     named, sized = fields & {"symbol", "isin"}, "quantity" in fields
     if "date" in fields and "action" in fields and ("amount" in fields or (sized and "price" in fields)):
         return SPREADSHEET
-    if "date" in fields and named and sized and fields & {"price", "amount"} and "value" not in fields:
-        return SPREADSHEET if present <= known_headers() | {""} else None  # One of the others may hold the action.
-    return HOLDINGS if named and sized and ("date" not in fields or fields & {"value", "cost", "unit_cost"}) else None
+    if not (named and sized):
+        return None
+    # A header that is not known may hold the date or the action, so the user is asked.
+    plain = present <= known_headers() | {""} and "action" not in fields
+    if "date" in fields and fields & {"price", "amount"} and "value" not in fields:
+        return SPREADSHEET if plain else None
+    return HOLDINGS if plain or fields & {"value", "cost", "unit_cost"} else None

@@ -151,5 +151,7 @@ def undo(ctx: Context, number: int) -> int:
         accounts = list(session.scalars(sa.delete(table).where(table.batch == number).returning(table.account)))
         session.delete(batch)
         emptied = store.Account.name.in_(set(accounts)) & store.Account.name.not_in(sa.select(table.account))
-        session.execute(sa.delete(store.Account).where(emptied))
+        # An account whose terms were set stays, so that they are not lost.
+        untouched = store.Account.taxable & ~store.Account.margin & (store.Account.method == "fifo")
+        session.execute(sa.delete(store.Account).where(emptied, untouched))
     return len(accounts)

@@ -6,12 +6,11 @@ interface Props {
   evidence: Evidence | undefined;
   /** The column that sets each bar's length. */
   column: string;
-  signed?: boolean;
   limit?: number;
 }
 
 /** A ranked list, each row with a bar and a figure that opens its source. */
-export function Bars({ evidence, column, signed, limit = 12 }: Props) {
+export function Bars({ evidence, column, limit = 12 }: Props) {
   if (!evidence?.rows.length) return <Empty>Nothing to show yet.</Empty>;
   const rows = evidence.rows.slice(0, limit);
   const longest = Math.max(...rows.map((row) => Math.abs(Number(row[column])))) || 1;
@@ -19,15 +18,15 @@ export function Bars({ evidence, column, signed, limit = 12 }: Props) {
     <ul className="space-y-1.5">
       {rows.map((row, index) => (
         <li key={index} className="grid grid-cols-[minmax(0,9rem)_1fr_auto] items-center gap-3">
-          <span className="truncate">{row.symbol ?? row.name ?? "Cash"}</span>
+          <span className="truncate">{row.symbol ?? row.name}</span>
           <span className="h-2 rounded-full bg-raised">
             <span
-              className={`block h-2 rounded-full ${Number(row[column]) < 0 ? "bg-loss" : signed ? "bg-gain" : "bg-accent"}`}
+              className={`block h-2 rounded-full ${Number(row[column]) < 0 ? "bg-loss" : "bg-accent"}`}
               style={{ width: `${(100 * Math.abs(Number(row[column]))) / longest}%` }}
             />
           </span>
           <span className="min-w-14 text-right">
-            <Sourced evidence={evidence} row={index} column={column} signed={signed} />
+            <Sourced evidence={evidence} row={index} column={column} />
           </span>
         </li>
       ))}
