@@ -21,7 +21,9 @@ VALUES = {
     "year": 2023,
 }
 # These tell of what is scheduled, or project, and so rightly name later days. Their origins are still checked.
-LOOK_AHEAD = re.compile("calendar|consensus|events|preview|option|implied|hours|debt|bond|tax_lots|harvest|alert|thes[ie]s")
+LOOK_AHEAD = re.compile(
+    "calendar|consensus|events|preview|option|implied|hours|debt|bond|tax_lots|harvest|alert|thes[ie]s"
+)
 # These are about the workspace or the conversation itself, which the rule does not hide.
 OWN_RECORDS = re.compile(
     "job_status|source_health|data_coverage|automation|dashboard|widgets|artifact|ask_choice|navigate|read_more|delegate|run_command"

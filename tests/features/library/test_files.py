@@ -66,8 +66,9 @@ def test_text_reads_the_same_however_it_was_saved(encoding):
 
 def test_a_long_table_keeps_its_header_on_each_page_and_loses_no_row():
     rows = [f"2024-01-01,{number}" for number in range(1000)]
-    pages = [page.split("\n") for page in pages_of("a.csv", "\n".join(["date,close", *rows]).encode())]
+    pages = [page.split("\n") for page in pages_of("a.csv", "\n".join(["Prices,", "", "date,close", *rows]).encode())]
     assert len(pages) > 1
+    assert pages[0].pop(0) == "Prices,"
     assert {page[0] for page in pages} == {"date,close"}
     assert [row for page in pages for row in page[1:]] == rows
 

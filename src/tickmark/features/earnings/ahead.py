@@ -2,7 +2,6 @@
 
 import datetime as dt
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from typing import TypeVar
 
 from pydantic import Field
@@ -49,7 +48,7 @@ def _own_dates(market: Market, symbol: str, start: dt.date, end: dt.date) -> tup
     if instrument.asset_type != "stock":
         return [], None
     if start <= market.as_of.day:
-        with suppress(NotCovered):
+        try:
             listed = releases(market, symbol, (market.as_of.day - start).days // 92)
             rows += [
                 DueReport(
@@ -62,6 +61,8 @@ def _own_dates(market: Market, symbol: str, start: dt.date, end: dt.date) -> tup
                 )
                 for f in listed.value
             ]
+        except NoData as reason:  # A company that does not file with the SEC leaves no gap there.
+            gap = None if isinstance(reason, NotCovered) else reason
     if end >= market.as_of.day:
         try:
             if (day := market.upcoming(symbol).value.earnings) and day >= market.as_of.day:

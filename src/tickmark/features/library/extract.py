@@ -25,15 +25,14 @@ def _decoded(content: bytes) -> str:
     return re.sub(r"\r\n?", "\n", text)
 
 
-def _paged(text: str, heading: str = "") -> Iterator[str]:
+def _paged(text: str) -> list[str]:
     """Cut at line ends where there are any."""
-    for page in re.findall(rf"(?s).{{1,{PAGE_SIZE}}}(?:\n|\Z)|.{{1,{PAGE_SIZE}}}\s|.{{1,{PAGE_SIZE}}}", text):
-        yield heading + page
+    return re.findall(rf"(?s).{{1,{PAGE_SIZE}}}(?:\n|\Z)|.{{1,{PAGE_SIZE}}}\s|.{{1,{PAGE_SIZE}}}", text)
 
 
 def _own_pages(pages: list[str]) -> list[str]:
     if len(pages) == 1:
-        return list(_paged(pages[0]))
+        return _paged(pages[0])
     return [part for page in pages for part in (_paged(page) if len(page) > 25 * PAGE_SIZE else [page])]
 
 
@@ -46,10 +45,13 @@ def _html(content: bytes) -> list[str]:
 
 
 def _table(lines: list[str], name: str = "") -> Iterator[str]:
-    """Each page repeats the first row, so that its columns can be told apart."""
-    header, *rows = [line for line in lines if re.search(r"\w", line)] or [""]
-    heading = f"{name}\n{header[:PAGE_SIZE]}\n"
-    return _paged("\n".join(rows), heading) if rows else iter([heading] if header else [])
+    """Each page repeats the header, so that its columns can be told apart. Titles above it have fewer cells."""
+    if not (lines := [line for line in lines if re.search(r"\w", line)]):
+        return
+    filled = [sum(bool(cell.strip()) for cell in re.split(r"[,;|\t]", line)) for line in lines[:10]]
+    header = next(line for line, count in zip(lines, filled, strict=False) if count > max(filled) / 2 or not count)
+    for number, page in enumerate(_paged("\n".join(lines))):
+        yield f"{name}\n{header[:PAGE_SIZE]}\n{page}" if number else f"{name}\n{page}"
 
 
 def _csv(content: bytes) -> list[str]:

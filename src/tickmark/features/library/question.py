@@ -8,7 +8,7 @@ from importlib.resources import files
 from itertools import pairwise
 
 _WORD = re.compile(r"[^\W_]+")
-_WANTS_REASONS = re.compile(r"\b(why|dr[io]ve[sn]?|drivers?|caused?|reasons?|say|said|discuss\w*|risks?|policy)\b")
+_WANTS_REASONS = re.compile(r"\b(why|when|dr[io]ve[sn]?|drivers?|caused?|reasons?|say|said|discuss\w*|risks?|policy)\b")
 MAX_PHRASES = 60
 
 
@@ -48,7 +48,7 @@ def understand(text: str) -> Question:
             question.phrases[" ".join(pair)] = 0.5
     for quoted in re.findall(r'["“](.+?)["”]', text):
         question.phrases[" ".join(words_of(quoted))] = 4.0
-    # A statement gives a figure, but never the reason for it. Only the question proper says which is wanted.
+    # A statement gives a figure, but never its reason or timing. Only the question proper says which is wanted.
     implied = 0.35 if _WANTS_REASONS.search(text.partition("?")[0]) else 0.6
     for pattern, entry in terms:
         if not pattern.search(text):

@@ -43,7 +43,7 @@ export default function LibraryPage() {
           {document && <Viewer key={document} document={document} />}
           {query && (
             <Panel title="Results">
-              <Async query={hits}>{({ data }) => <Hits hits={data.rows} query={query} />}</Async>
+              <Async query={hits}>{({ data }) => <Hits hits={data.rows} query={query} keep />}</Async>
             </Panel>
           )}
         </div>

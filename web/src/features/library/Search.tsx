@@ -56,13 +56,20 @@ function Emphasised({ text, query }: { text: string; query: string }) {
   );
 }
 
-export function Hits({ hits, query }: { hits: ToolData<"search_documents">["rows"]; query: string }) {
+interface HitsProps {
+  hits: ToolData<"search_documents">["rows"];
+  query: string;
+  /** Keeps the library's results beside the page that is opened. */
+  keep?: boolean;
+}
+
+export function Hits({ hits, query, keep }: HitsProps) {
   if (!hits.length) return <Empty>No page matches. Try other words.</Empty>;
   return (
     <ol aria-label="Results">
       {hits.map((hit) => (
         <li key={hit.url} className="border-t py-2.5 wrap-anywhere">
-          <Link href={`${hit.url}&q=${encodeURIComponent(query)}`}>
+          <Link href={`${hit.url}${keep ? `&q=${encodeURIComponent(query)}` : ""}`}>
             {hit.title}, page {hit.page}
           </Link>{" "}
           <span className="text-xs whitespace-nowrap text-muted">
