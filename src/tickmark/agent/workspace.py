@@ -11,6 +11,7 @@ from tickmark.core.settings import SettingsStore
 from tickmark.llm.spend import Spend
 from tickmark.sources import registry
 from tickmark.sources.fetcher import Fetcher
+from tickmark.sources.health import Health
 from tickmark.sources.http import Http
 from tickmark.store.archive import Archive
 from tickmark.store.database import Database
@@ -38,7 +39,7 @@ class Workspace:
         self.database = Database(self.folder, url.get_secret_value() if url else None)
         self.archive = Archive(self.database)
         self.http = Http(settings, self.database)
-        self.fetcher = Fetcher(self.archive, clock)
+        self.fetcher = Fetcher(self.archive, clock, Health(self.database))
         self.chains = registry.demo_vendors() if demo else registry.real_vendors(settings, self.http, self.fetcher)
         self.spend = Spend(self.database, settings, clock)
         self.model: Model | None = None

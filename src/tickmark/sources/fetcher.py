@@ -14,6 +14,7 @@ from cachetools import LRUCache
 from tickmark.core.clock import AsOf, Clock
 from tickmark.core.errors import NoData, NotCovered, SourceFailed, UnknownSymbol, Withheld
 from tickmark.core.results import Origin
+from tickmark.sources.health import Health
 from tickmark.sources.http import Site
 from tickmark.sources.models import Sourced
 from tickmark.store.archive import Archive, Fetch
@@ -53,7 +54,8 @@ class Request(Generic[T]):
 
 
 class Fetcher:
-    def __init__(self, archive: Archive, clock: Clock) -> None:
+    def __init__(self, archive: Archive, clock: Clock, health: Health) -> None:
+        self._health = health
         self._archive = archive
         self._clock = clock
         self.frozen_at: datetime | None = None
@@ -101,7 +103,9 @@ class Fetcher:
             shared = self._in_flight.setdefault(key, mine)
         if shared is mine:
             try:
-                mine.set_result(self._download(key, request))
+                with self._health.watching(request.site.name, self._clock):
+                    fetch = self._download(key, request)
+                mine.set_result(fetch)
             except BaseException as error:
                 mine.set_exception(error)
             finally:

@@ -1,0 +1,47 @@
+from typing import TYPE_CHECKING
+
+import typer
+
+from tickmark.app.cli._options import Demo, Json, opened
+
+if TYPE_CHECKING:
+    from tickmark.agent.workspace import Workspace
+    from tickmark.features.data.doctor import Finding
+
+commands = typer.Typer()
+_STYLES = {"ok": "green", "failed": "red", "off": "dim"}
+
+
+def _try_search_models(workspace: "Workspace") -> "Finding":
+    from tickmark.features.data.doctor import Finding
+    from tickmark.features.library.models import Models
+
+    name, models = "Search models", workspace.service(Models)
+    if models.get(download=True):
+        return Finding(name=name, status="ok", detail="Embeddings and reranker for the library")
+    detail = f"{models.problem} The library is searched by full text alone."
+    return Finding(name=name, status="failed" if workspace.settings.current.search_models else "off", detail=detail)
+
+
+@commands.command()
+def doctor(json: Json = False, demo: Demo = False) -> None:
+    """Try every source and model, and say what to fix. Exits with 1 if any fails."""
+    from json import dumps
+
+    from rich.table import Table
+    from rich.text import Text
+
+    from tickmark.app.cli._output import out, progress
+    from tickmark.features.data.doctor import try_models, try_sources
+
+    with opened(demo) as ctx:
+        progress.print("Trying each source and model …", style="dim")
+        findings = [*try_sources(ctx.workspace), *try_models(ctx.workspace), _try_search_models(ctx.workspace)]
+    if json:
+        print(dumps([finding.model_dump() for finding in findings]))
+    else:
+        table = Table(box=None, show_header=False)
+        for finding in findings:
+            table.add_row(Text(finding.status, _STYLES[finding.status]), Text(finding.name), Text(finding.detail))
+        out.print(table)
+    raise typer.Exit(int(any(finding.status == "failed" for finding in findings)))

@@ -1,0 +1,1 @@
+"""Whether the data can be trusted: source health, coverage and model spend."""

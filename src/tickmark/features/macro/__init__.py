@@ -1,0 +1,1 @@
+"""The economy: series, rates, the Fed, currencies and commodities."""

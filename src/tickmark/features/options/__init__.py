@@ -1,0 +1,1 @@
+"""Listed options: chains, Greeks, implied moves and payoffs."""

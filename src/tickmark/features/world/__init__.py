@@ -1,0 +1,1 @@
+"""Countries: their indicators and their market stress."""

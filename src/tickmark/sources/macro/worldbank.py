@@ -1,0 +1,41 @@
+"""The World Bank's development indicators. They are revised and carry no publication dates."""
+
+import json
+from datetime import timedelta
+
+from tickmark.core.clock import AsOf
+from tickmark.sources.fetcher import Dating, Fetcher, Request
+from tickmark.sources.http import Http, Site
+from tickmark.sources.macro.models import Reading
+from tickmark.sources.models import Sourced
+
+SITE = Site("World Bank", "market", requests_per_second=4)
+
+
+def _readings(body: bytes) -> list[Reading]:
+    _, rows = json.loads(body)  # An error comes with status 200, as a list of one.
+    return [
+        Reading(row["countryiso3code"], row["country"]["value"], int(row["date"]), row["value"])
+        for row in rows or ()
+        if row["value"] is not None
+    ]
+
+
+class WorldBank:
+    def __init__(self, http: Http, fetcher: Fetcher) -> None:
+        self._http = http
+        self._fetcher = fetcher
+
+    def indicator(self, code: str, as_of: AsOf) -> Sourced[list[Reading]]:
+        url = f"https://api.worldbank.org/v2/country/all/indicator/{code}?format=json&mrv=10&per_page=5000"
+        request = Request(
+            SITE,
+            code,
+            "country indicators",
+            Dating.SNAPSHOT,
+            timedelta(days=7),
+            lambda: self._http.get(SITE, url),
+            _readings,
+            f"https://data.worldbank.org/indicator/{code}",
+        )
+        return self._fetcher.get(request, as_of)

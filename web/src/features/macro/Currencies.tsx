@@ -1,0 +1,46 @@
+import { useQueries } from "@tanstack/react-query";
+import { toolQuery } from "@/api/tools";
+import { useAsOf } from "@/app/url";
+import { Sourced } from "@/evidence/Sourced";
+import { DataTable, type TableColumn } from "@/ui/DataTable";
+import { Panel } from "@/ui/Layout";
+import { Failure, Loading, Notes } from "@/ui/States";
+
+const PAIRS = ["EUR/USD", "GBP/USD", "USD/JPY", "USD/CHF", "USD/CAD", "AUD/USD", "USD/CNY"];
+const FIGURES = [
+  ["rate", "Rate"],
+  ["change_percent", "Day"],
+  ["change_1_month", "1 month"],
+  ["change_1_year", "1 year"],
+] as const;
+
+export function Currencies() {
+  const asOf = useAsOf();
+  const rates = useQueries({
+    queries: PAIRS.map((pair) => toolQuery("fx_rate", { base: pair.slice(0, 3), quote: pair.slice(4) }, asOf)),
+  });
+  const rows = PAIRS.map((pair, index) => ({ pair, ...rates[index]!.data }));
+  const figures = FIGURES.map(([key, label]): TableColumn<(typeof rows)[number]> => ({
+    key,
+    label,
+    unit: key === "rate" ? "number" : "fraction",
+    value: (row) => row.data?.[key],
+    render: ({ evidence }) =>
+      evidence ? <Sourced evidence={evidence[0]!} column={key} signed={key !== "rate"} exact /> : "—",
+  }));
+  const failed = rates.find((rate) => rate.error);
+  return (
+    <Panel title="Currencies">
+      {rates.some((rate) => rate.isPending) ? (
+        <Loading />
+      ) : (
+        <DataTable name="Currencies" rows={rows} columns={[{ key: "pair", label: "Pair" }, ...figures]} />
+      )}
+      <Failure error={failed?.error ?? null} retry={failed?.refetch} />
+      <Notes
+        notes={rows.flatMap((row) => row.data?.notes ?? [])}
+        origins={rows.flatMap((row) => row.data?.origins ?? [])}
+      />
+    </Panel>
+  );
+}

@@ -1,0 +1,17 @@
+import { Setting, SettingsForm } from "@/features/settings/SettingsForm";
+import { Panel } from "@/ui/Layout";
+
+export default function FredKey() {
+  return (
+    <Panel title="Economic data">
+      <SettingsForm>
+        <Setting
+          name="fred_api_key"
+          label="FRED key"
+          type="password"
+          hint="Free, from fredaccount.stlouisfed.org. With it, a past date shows figures as they were published then."
+        />
+      </SettingsForm>
+    </Panel>
+  );
+}
