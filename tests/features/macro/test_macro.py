@@ -69,7 +69,8 @@ def test_recorded_fred_and_treasury(recorded, shared):
 def test_a_holiday_gives_the_latest_earlier_curve_with_its_date(real, vendors):
     vendors.routes["rates.csv/2023"] = b'Date,"3 Mo","2 Yr","10 Yr"\n01/03/2023,4.53,4.40,3.79\n'
     vendors.routes["rates.csv/2022"] = (
-        b'Date,"3 Mo","4 Mo","2 Yr","10 Yr"\n12/30/2022,4.42,,4.41,3.88\n11/25/2022,4.41,4.52,4.42,3.68\n11/23/2022,4.40,,4.46,3.71\n'
+        b'Date,"3 Mo","4 Mo","2 Yr","10 Yr"\n12/30/2022,4.42,,4.41,3.88\n'
+        b"11/25/2022,4.41,4.52,4.42,3.68\n11/23/2022,4.40,,4.46,3.71\n"
     )
     for curve in (
         real.call("yield_curve", day="2022-11-24"),
@@ -94,7 +95,7 @@ def test_a_holiday_gives_the_latest_earlier_curve_with_its_date(real, vendors):
     ],
 )
 def test_a_decision_is_read_from_the_committee_and_not_the_dissent(words, expected):
-    dissent = "Voting against was a member who preferred to raise the target range for the federal funds rate to 6 to 7 percent."
+    dissent = "Voting against was one who would raise the target range for the federal funds rate to 6 to 7 percent."
     found = read_decision(date(2024, 1, 1), f"The Committee decided to {words}. {dissent}")
     assert (found.decision, found.lower, found.upper) == expected
 
