@@ -27,7 +27,7 @@ class Health:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def _record(self, source: str, at: datetime, error: str | None = None) -> None:
+    def record(self, source: str, at: datetime, error: str | None = None) -> None:
         seen = {"failing": True, "failed_at": at, "error": error} if error else {"failing": False, "succeeded_at": at}
         insert = self._database.insert(Record).values(source=source, **seen)
         with self._database.session() as session:
@@ -39,9 +39,9 @@ class Health:
         try:
             yield
         except SourceFailed as failure:
-            self._record(source, clock(), str(failure))
+            self.record(source, clock(), str(failure))
             raise
-        self._record(source, clock())
+        self.record(source, clock())
 
     def records(self) -> dict[str, Record]:
         with self._database.session() as session:

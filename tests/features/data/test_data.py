@@ -72,3 +72,9 @@ def test_doctor_tries_each_source_afresh_and_the_model(tmp_path, vendors, model)
     ]
     vendors.routes["chart/SPY"] = 403
     assert "HTTP 403" in doctor()["Yahoo Finance"]["detail"]
+
+
+def test_a_trial_on_the_recordings_marks_what_was_not_recorded_as_failing(recorded):
+    recorded.http.post("/api/data/try-sources")
+    states = [health(recorded, name).status for name in ("SEC EDGAR", "FRED", "StockTwits", "World Bank")]
+    assert states == ["Working", "Working", "Working", "Failing"]

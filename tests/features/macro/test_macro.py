@@ -158,3 +158,14 @@ def test_bonds_match_the_examples_of_excels_price_and_duration_functions(real):
     assert bond.convexity == approx((bond.if_yields_rise + bond.if_yields_fall) / 0.01**2, rel=1e-3)
     with pytest.raises(BadInput, match="give the coupon"):
         real.call("bond_analytics", price=95)
+
+
+def test_a_key_widens_the_search_and_names_other_series(real, vendors):
+    about = {"id": "DRCCLACBS", "title": "Card delinquency", "units": "Percent", "frequency": "Quarterly"}
+    vendors.routes[r"fred/series(/search)?\?"] = {"seriess": [about]}
+    vendors.routes["fredgraph"] = b"DATE,DRCCLACBS\n2024-01-01,3.2\n"
+    assert "built-in list" in real.call("search_series", query="delinquency").notes[0]
+    assert real.call("economic_series", series="drcclacbs").rows[0].level == 3.2
+    real.settings.save(Preferences(fred_api_key=KEY))
+    assert [row.series for row in real.call("search_series", query="delinquency").rows] == ["DRCCLACBS"]
+    assert real.call("economic_series", series="drcclacbs").rows[0].rate == 0.032

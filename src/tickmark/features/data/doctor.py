@@ -26,12 +26,13 @@ class Finding(Model):
     detail: str
 
 
-def _try(source: Source, line: Line, now: AsOf) -> Finding:
+def _try(source: Source, line: Line, now: AsOf, health: Health) -> Finding:
     if advice := source.lacks(line.settings.current):
         return Finding(name=source.name, status="failed" if source.essential else "off", detail=advice)
     try:
         source.trial(line, now)
-    except NoData as problem:
+    except NoData as problem:  # The trial asks for what must exist, so here even a 404 is a failure.
+        health.record(source.name, now.cutoff, str(problem))
         gateway = " Requests go through TICKMARK_SOURCE_GATEWAY, so check that too." * line.http.has_gateway
         return Finding(name=source.name, status="failed", detail=f"{problem}{gateway}")
     return Finding(name=source.name, status="ok", detail=source.gives)
@@ -41,12 +42,12 @@ def try_sources(workspace: Workspace) -> list[Finding]:
     """Through an empty archive, so that no stored response can pass for a working source."""
     if workspace.demo:
         return [Finding(name="Demo market", status="ok", detail="Fictional, and made on this machine")]
-    now = AsOf.at(None, workspace.clock())
+    now, health = AsOf.at(None, workspace.clock()), Health(workspace.database)
     with tempfile.TemporaryDirectory() as folder, closing(Database(Path(folder))) as empty:
-        fetcher = Fetcher(Archive(empty), workspace.clock, Health(workspace.database))
+        fetcher = Fetcher(Archive(empty), workspace.clock, health)
         line = Line(workspace.settings, workspace.http, fetcher)
         with ThreadPoolExecutor(len(SOURCES)) as pool:
-            return list(pool.map(lambda source: _try(source, line, now), SOURCES))
+            return list(pool.map(lambda source: _try(source, line, now, health), SOURCES))
 
 
 async def _try_model(workspace: Workspace, tier: Tier, name: str) -> Finding:

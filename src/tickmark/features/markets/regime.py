@@ -56,7 +56,7 @@ def regime(ctx: Context) -> Regime:
         drawdown=level / float(close[-252:].max()) - 1,
         volatility=float(volatilities[-1]),
         volatility_percentile=rank,
-        vix=float(gauges["volatility"].value.close[-1]) if "volatility" in gauges else None,
+        vix=float(gauges["Volatility index"].value.close[-1]) if "Volatility index" in gauges else None,
     )
     try:
         sectors, gaps = board_bars(ctx, "sectors")

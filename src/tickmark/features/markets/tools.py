@@ -61,7 +61,7 @@ def market_movers(ctx: Context, kind: Movers = "gainers", limit: Limit = 10) -> 
 )
 def sector_performance(ctx: Context) -> Table[Move]:
     """Returns of the eleven US sectors."""
-    return moves(ctx, "sectors", "Sectors", "Each sector is measured by its fund, with dividends reinvested.")
+    return moves(ctx, "sectors", "Sectors", "Measured by sector funds. Returns beyond a day include dividends.")
 
 
 @catalogue.reads(

@@ -23,14 +23,14 @@ class Stress(Row):
     country: str
     date: dt.date | None = None
     stress: Number | None = None
-    drawdown: Fraction | None = Field(None, title="From 52-week high")
+    drawdown: Fraction | None = Field(None, title="Drawdown")
     currency_change: Fraction | None = Field(None, title="Currency, 3 months")
     volatility: Fraction | None = None
 
 
 def score(drawdown: float, currency_change: float, volatility: float) -> float:
     parts = (-drawdown / 0.30, -currency_change / 0.15, (volatility - 0.10) / 0.30)
-    return round(100 * sum(min(1, max(0, part)) for part in parts) / 3, 1)
+    return round(100 * sum(min(1, max(0, part)) for part in parts) / 3)
 
 
 def world_stress(ctx: Context) -> Table[Stress]:

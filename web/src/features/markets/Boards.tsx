@@ -26,19 +26,21 @@ export function Indices() {
           <ul className="grid gap-3 @sm:grid-cols-2 @3xl:grid-cols-4">
             {data.rows.map((index, row) => (
               <li key={index.symbol} className="rounded-lg border bg-surface p-3">
-                <div className="flex justify-between gap-2">
-                  <h2 className="truncate font-medium">{index.name}</h2>
+                <h2 className="truncate font-medium">{index.name}</h2>
+                <div className="flex flex-wrap items-baseline justify-between gap-x-2">
+                  <span className="text-lg font-semibold">
+                    <Sourced evidence={evidence[0]!} row={row} column="price" />
+                  </span>
                   <Sourced evidence={evidence[0]!} row={row} column="change_percent" signed />
                 </div>
-                <div className="my-1 flex items-center justify-between text-lg font-semibold">
-                  <Sourced evidence={evidence[0]!} row={row} column="price" />
+                <div className="mt-1 flex flex-wrap items-center justify-between gap-1 text-xs text-muted">
                   <Sparkline values={index.trend} label={`${index.name} over three months`} />
-                </div>
-                <div className="flex justify-between text-xs text-muted">
-                  <span>
-                    YTD <Sourced evidence={evidence[0]!} row={row} column="return_ytd" signed />
-                  </span>
-                  {index.date}
+                  <div>
+                    <p>
+                      YTD <Sourced evidence={evidence[0]!} row={row} column="return_ytd" signed />
+                    </p>
+                    <p>{index.date}</p>
+                  </div>
                 </div>
               </li>
             ))}

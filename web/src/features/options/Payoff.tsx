@@ -28,9 +28,9 @@ function Curve({ payoff: { rows, share_price, currency } }: { payoff: ToolData<"
   return (
     <Chart
       label="Profit at expiry by share price"
-      height={180}
+      height={200}
       option={(colors) => ({
-        grid: { left: 4, right: 12, top: 24, bottom: 4 },
+        grid: { left: 4, right: 12, top: 24, bottom: 28 },
         tooltip: { trigger: "axis", valueFormatter: money },
         xAxis: { type: "value", min: "dataMin", max: "dataMax", splitLine: { show: false } },
         yAxis: { type: "value", axisLabel: { formatter: (value: number) => money(value).replace(".00", "") } },
@@ -80,7 +80,7 @@ export function Payoff(series: { symbol: string; expiry?: string }) {
       <Async query={payoff}>
         {({ data, evidence: [totals, legs, breakevens] }) => (
           <>
-            <Stats evidence={totals} keys={["net_cost", "max_profit", "max_loss"]} shape="tiles" />
+            <Stats evidence={totals} keys={["net_cost", "max_profit", "max_loss"]} />
             <p className="mt-2 flex gap-2">
               <span className="text-muted">{data.breakevens.length ? "Breaks even at" : "No breakeven"}</span>
               {data.breakevens.map((_, row) => (

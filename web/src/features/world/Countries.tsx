@@ -41,7 +41,14 @@ function Shaded({ evidence, layer }: { evidence: Evidence; layer: Layer }) {
   }
   return (
     <Suspense fallback={<Loading />}>
-      <WorldMap label={LAYERS[layer]} values={values} unit={unit} color={COLORS[layer] ?? "info"} onPick={pick} />
+      <WorldMap
+        label={LAYERS[layer]}
+        values={values}
+        unit={unit}
+        color={COLORS[layer] ?? "info"}
+        top={layer === "stress" ? 100 : undefined}
+        onPick={pick}
+      />
     </Suspense>
   );
 }
@@ -78,7 +85,7 @@ export function Countries() {
           {({ evidence }) => <Shaded evidence={evidence[0]!} layer={layer} />}
         </Async>
       </Panel>
-      <div className="grid items-start gap-4 @4xl:grid-cols-[3fr_2fr]">
+      <div className="grid items-start gap-4 @3xl:grid-cols-[3fr_2fr]">
         {indicator ? (
           <Panel title={economies.data?.data.title ?? LAYERS[layer]}>
             <Async query={economies}>
@@ -106,7 +113,7 @@ export function Countries() {
             {({ evidence }) => (
               <EvidenceTable
                 evidence={evidence[0]}
-                columns={["country", "value", "weight", borrowed(stress.data?.evidence[0], "stress", "Stress")]}
+                columns={["country", "weight", borrowed(stress.data?.evidence[0], "stress", "Stress")]}
                 empty={<Link href="/portfolio">Add your holdings to see where they are</Link>}
               />
             )}

@@ -24,14 +24,17 @@ interface Props {
   unit: Unit;
   /** A design token. */
   color: string;
+  /** The end of a fixed scale, so that a calm world looks calm. */
+  top?: number;
   onPick: (country: string) => void;
 }
 
-export default function WorldMap({ label, values, unit, color, onPick }: Props) {
-  const [low, high] = [Math.min(0, ...values.values()), Math.max(0, ...values.values())];
-  // The square root keeps one extreme country from washing out the rest.
+export default function WorldMap({ label, values, unit, color, top, onPick }: Props) {
+  const [low, high] = [Math.min(0, ...values.values()), top ?? Math.max(0, ...values.values())];
+  // On an open scale, the square root keeps one extreme country from washing out the rest.
+  const depth = (value: number) => ((value - low) / (high - low || 1)) ** (top ? 1 : 0.5);
   const fill = (value: number) =>
-    `color-mix(in srgb, var(--color-${color}) ${14 + 81 * Math.sqrt((value - low) / (high - low || 1))}%, var(--color-surface))`;
+    `color-mix(in srgb, var(--color-${color}) ${14 + 81 * depth(value)}%, var(--color-surface))`;
   const steps = [0, 0.1, 0.25, 0.5, 1].map((share) => `${fill(low + share * (high - low))} ${share * 100}%`);
   return (
     <div>
