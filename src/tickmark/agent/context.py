@@ -23,6 +23,8 @@ class Context:
     """In ask mode, tools that change the user's data are refused."""
     ledger: Ledger = field(default_factory=Ledger)
     thread: str | None = None
+    max_tokens: int | None = None
+    """A limit on one turn, for work that nobody is watching."""
     turn: "Turn | None" = None
     """Set when a model is the caller."""
 

@@ -15,6 +15,7 @@ from tickmark.agent.events import RedraftEvent, TextEvent
 from tickmark.agent.turn import Turn
 from tickmark.agent.verify import Verified, verified
 from tickmark.llm.client import Llm, Reply, said
+from tickmark.llm.spend import refuse_beyond
 
 MAX_ROUNDS, MAX_CALLS_A_ROUND = 20, 12
 ANSWER_NOW = "No more lookups are allowed. Answer now from what you have, and say what is missing."
@@ -53,6 +54,7 @@ async def converse(
             turn.emit(TextEvent(delta=delta))
 
     async def draw(*, may_call: bool) -> Reply:
+        refuse_beyond(llm.used + (turn.parent or turn).usage, None, ctx.max_tokens, "This automation's limit")
         compact(messages)
         offered = (
             routing.tools_in(catalogue, turn.groups)

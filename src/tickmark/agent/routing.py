@@ -8,6 +8,19 @@ from urllib.parse import unquote, urlsplit
 from tickmark.agent.catalogue import Catalogue, Tool
 
 CORE = "core"
+CONVERSATIONAL = frozenset(
+    {
+        "ask_choice",
+        "navigate",
+        "find_tools",
+        "delegate",
+        "create_artifact",
+        "edit_artifact",
+        "run_command",
+        "set_active_symbol",
+    }
+)
+"""These mean something only in a conversation with the user, so they are not widgets, conditions or MCP tools."""
 MAX_TOOLS = 64
 PAGE_GROUPS = {
     "": ("alerts",),

@@ -8,11 +8,9 @@ from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
 from tickmark.agent.context import Context
+from tickmark.agent.routing import CONVERSATIONAL
 from tickmark.core.errors import TickmarkError
 from tickmark.core.render import for_model
-
-# These mean something only within Tickmark's own conversations.
-_CHAT_ONLY = ("ask_choice", "navigate", "find_tools", "delegate", "create_artifact", "edit_artifact")
 
 
 def build(session: Context) -> Server[Any]:
@@ -21,7 +19,7 @@ def build(session: Context) -> Server[Any]:
 
     async def list_tools(*_: Any) -> types.ListToolsResult:
         offered = [
-            t for t in workspace.catalogue if t.name not in _CHAT_ONLY and (session.mode == "act" or not t.mutates)
+            t for t in workspace.catalogue if t.name not in CONVERSATIONAL and (session.mode == "act" or not t.mutates)
         ]
         return types.ListToolsResult(
             tools=[

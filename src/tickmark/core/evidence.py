@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 
 from tickmark.core.results import Cell, Column, Grid, Model, Origin, Result, Row, Unit
 
-__all__ = ["Cell", "Column", "Evidence", "Ledger", "columns_of", "evidence_of"]
+__all__ = ["Cell", "Column", "Evidence", "Ledger", "column_keys", "columns_of", "evidence_of"]
 
 
 class Evidence(Model):
@@ -104,3 +104,9 @@ class Ledger:
         added = evidence_of(result, (f"{self._prefix}{number}" for number in itertools.count(self._count + 1)))
         self.restore(added)
         return added
+
+
+def column_keys(result: type[Result]) -> list[str]:
+    """Of every table that a result of this type gives."""
+    rows = [_row_type(field.annotation) for key, field in result.model_fields.items() if key != "origins"]
+    return list(dict.fromkeys(column.key for model in [result, *rows] if model for column in columns_of(model)))

@@ -5,7 +5,7 @@ import os
 import secrets
 import tempfile
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import platformdirs
 from pydantic import AfterValidator, BaseModel, Field, HttpUrl, SecretStr, ValidationError
@@ -69,6 +69,7 @@ class Preferences(BaseModel):
     language: str | None = Field(None, pattern=r"^[^\W\d_][\w ()-]{1,39}$", description="Of the desk's reports.")
     alpha_vantage_api_key: SecretStr | None = Field(None, description="Adds Alpha Vantage as a second source.")
     fred_api_key: SecretStr | None = Field(None, description="Adds past vintages and a search of all FRED's series.")
+    notify_urls: SecretStr | None = Field(None, description="Apprise addresses for notices, separated by spaces.")
     welcomed: bool = Field(False, description="Whether First run has been completed.")
 
 
@@ -94,6 +95,7 @@ class Settings(BaseSettings, Preferences):
         default_factory=dict, description='Vendor chains by category or method, as JSON: `{"statements": ["yahoo"]}`.'
     )
     search_models: bool = Field(True, description="`off` keeps library search to full text, and downloads no model.")
+    scheduler: Literal["on", "off"] = Field("on", description="`off` stops scheduled jobs in this process.")
     as_of: Day | None = Field(None, description="Default as-of date, `YYYY-MM-DD`.")
 
     def revealed(self) -> dict[str, Any]:

@@ -20,6 +20,9 @@ a.proposed { font-style: italic; color: light-dark(#7440b8, #c3a1ff) }
 a.contradicted, a.unsupported { background: #d9534f33 }
 a.contradicted::after, a.unsupported::after { content: " ⚠" }
 .sources, .muted { font-size: .85em; color: light-dark(#57616d, #9aa5b1) }
+body:has(#replay:checked) main { display: flex; flex-direction: column }
+body:has(#replay:checked) section { order: var(--turn); animation: speak .6s calc(var(--turn) * 2s) both }
+@keyframes speak { from { opacity: 0 } }
 :target { background: #4fd1bd33 }
 """
 

@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import os
 import threading
 
 import pytest
@@ -48,7 +47,7 @@ def test_a_later_turn_extends_the_earlier_request_and_keeps_its_tools(copilot, m
     copilot.chat("thanks", thread=thread)
     first, second = map(as_cached, model.requests)
     assert "get_watchlist" in model.requests[1].tools
-    assert len(os.path.commonprefix([first, second])) == len(first) - 1
+    assert second.startswith(first.removesuffix("]"))
 
 
 def test_throttling_and_outages_get_five_more_attempts(copilot, model):

@@ -3,7 +3,6 @@ import {
   createRoute,
   createRouter,
   lazyRouteComponent,
-  Navigate,
   retainSearchParams,
 } from "@tanstack/react-router";
 import { Empty, Failure } from "@/ui/States";
@@ -30,8 +29,7 @@ export const router = createRouter({
   routeTree: root.addChildren(routes),
   defaultPreload: "intent",
   defaultErrorComponent: ({ error }) => <Failure error={error as Error} retry={() => location.reload()} />,
-  defaultNotFoundComponent: () =>
-    location.pathname === "/" ? <Navigate to="/watchlists" replace /> : <Empty>There is no such page.</Empty>,
+  defaultNotFoundComponent: () => <Empty>There is no such page.</Empty>,
   // Plain strings, so that a symbol such as 7203 does not come back as a number.
   parseSearch: (query) => Object.fromEntries(new URLSearchParams(query)),
   stringifySearch: (search) => {

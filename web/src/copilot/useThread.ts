@@ -25,7 +25,12 @@ export function useThread(id: string, setId: (id: string) => void) {
       try {
         await stream<ChatEvent>(path, { ...init, signal: abort.signal }, (event) => {
           if (event.type === "thread") onThread?.(event.id);
-          if (event.type === "tool_result" && event.name === "navigate" && event.ok && onThread)
+          if (
+            event.type === "tool_result" &&
+            ["navigate", "set_active_symbol"].includes(event.name) &&
+            event.ok &&
+            onThread
+          )
             go(String(event.evidence[0]?.rows[0]?.path));
           add(event);
         });

@@ -6,14 +6,14 @@ import { EvidenceTable, Stats } from "./Sourced";
 const SeriesChart = lazy(async () => ({ default: (await import("@/ui/Chart")).SeriesChart }));
 
 /** A table with one row for each date can be drawn: its close, or else its first numbers of one unit. */
-export function plotOf({ columns, rows, currency }: Evidence) {
+export function plotOf({ columns, rows, currency }: Evidence, field?: string | null) {
   const when = ["date", "end"].find(
     (key) => rows.every((row) => row[key]) && new Set(rows.map((row) => row[key])).size === rows.length,
   );
   const numbers = columns.filter((column) => column.unit && rows.every((row) => typeof row[column.key] === "number"));
-  const lead = numbers.find(({ key }) => key === "close") ?? numbers[0];
+  const lead = numbers.find(({ key }) => key === (field ?? "close")) ?? numbers[0];
   if (!when || !lead || rows.length < 4 || rows.some((row) => row.symbol !== rows[0]!.symbol)) return null;
-  const drawn = lead.key === "close" ? [lead] : numbers.filter(({ unit }) => unit === lead.unit).slice(0, 3);
+  const drawn = field || lead.key === "close" ? [lead] : numbers.filter(({ unit }) => unit === lead.unit).slice(0, 3);
   const sorted = rows.toSorted((a, b) => String(a[when]).localeCompare(String(b[when])));
   return {
     x: sorted.map((row) => String(row[when])),

@@ -33,6 +33,17 @@ class Ratios(Row):
     interest_coverage: Multiple | None
 
 
+# These set a year's flow against a balance, so a single quarter has none.
+YEARLY_ONLY = (
+    "return_on_equity",
+    "return_on_assets",
+    "return_on_invested_capital",
+    "asset_turnover",
+    "days_sales_outstanding",
+    "days_inventory",
+)
+
+
 def tax_rate(row: Statement) -> float | None:
     return ratio(row.income_tax, row.pretax_income)
 

@@ -13,7 +13,7 @@ from tickmark.core.symbols import AssetType, Symbol
 from tickmark.features.company import accounts, analysts, dcf, debt, dividends, multiples, quality
 from tickmark.features.company.events import Event, events
 from tickmark.features.company.fundamentals import Fundamentals, fundamentals
-from tickmark.features.company.ratios import Ratios, ratios
+from tickmark.features.company.ratios import YEARLY_ONLY, Ratios, ratios
 from tickmark.features.company.segments import Segment, segments
 from tickmark.sources.opinions import Opinions
 from tickmark.sources.statements import Statement
@@ -120,12 +120,13 @@ def financial_statements(
 def key_ratios(
     ctx: Context,
     symbol: Symbol,
-    period: Literal["annual", "trailing"] = "annual",
+    period: Literal["annual", "quarterly", "trailing"] = "annual",
     count: Annotated[int, Field(ge=1, le=80)] = 5,
 ) -> Table[Ratios]:
     """Growth, margins, returns on capital, liquidity and leverage, newest first."""
     found = financial_statements(ctx, symbol, period, count + 4)
     rows = [ratios(row, accounts.year_before(found.rows, row), found.origins[0]) for row in found.rows[:count]]
+    rows = [row.model_copy(update=dict.fromkeys(YEARLY_ONLY)) for row in rows] if period == "quarterly" else rows
     return Table(title=f"{symbol} {period} ratios", symbol=symbol, rows=rows, notes=found.notes, origins=found.origins)
 
 

@@ -9,7 +9,7 @@ from pydantic_core import to_json
 
 from tickmark.core.errors import BadInput
 from tickmark.core.evidence import Evidence
-from tickmark.features.desk.briefing import evidence_of
+from tickmark.features.desk.briefing import SEES_BOOK, evidence_of
 from tickmark.features.desk.order import TITLES
 from tickmark.features.desk.runs import Run
 from tickmark.features.desk.state import as_state, decision_text
@@ -56,13 +56,30 @@ def as_markdown(run: Run) -> str:
 
 
 def as_html(run: Run) -> str:
-    evidence = _evidence(run)
+    """Its Replay switch shows the turns one by one, in the order in which they were spoken."""
+    evidence, sections = _evidence(run), list(_sections(run))
+    order = (
+        [max(len(run.turns) - 1, 0), *(n + (n >= len(run.turns) - 1) for n in range(len(sections)))]
+        if run.verdict
+        else range(len(sections))
+    )
     body = [
-        f"<section><h2>{escape(heading)}</h2>{html.as_html(text, figures, evidence, name)}"
+        f'<section style="--turn:{turn}"><h2>{escape(heading)}</h2>{html.as_html(text, figures, evidence, name)}'
         f'<p class="muted">{tally(figures)}</p></section>'
-        for name, heading, text, figures in _sections(run)
+        for turn, (name, heading, text, figures) in zip(order, sections, strict=False)
     ]
-    return html.page(title(run), f'<p class="muted">{NOTICE}</p>' + "".join(body))
+    switch = '<label><input type="checkbox" id="replay"> Replay the debate</label>' * bool(run.turns)
+    return html.page(title(run), f'<p class="muted">{NOTICE}</p>{switch}<main>{"".join(body)}</main>')
+
+
+def without_the_book(run: Run) -> Run:
+    """Any role that was shown the user's holdings may have written of them, so its turns go too."""
+    if run.order.portfolio is None:
+        return run
+    verdict = run.verdict and run.verdict.model_copy(update={"sizing": None})
+    return run.model_copy(
+        update={"turns": [turn for turn in run.turns if turn.role not in SEES_BOOK], "verdict": verdict}
+    )
 
 
 def write_reports(run: Run, folder: Path, *, with_html: bool = True) -> Path:

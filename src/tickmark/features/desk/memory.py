@@ -118,3 +118,10 @@ async def settle(
     for first in range(0, len(due), 5):
         reasons += await asyncio.gather(*(_settle_one(ctx, call, purpose) for call in due[first : first + 5]))
     return [*zip(due, reasons, strict=True), *((call, "Its window has not ended.") for call in early)]
+
+
+def settled_calls(ctx: Context, since: dt.date) -> list[Lesson]:
+    return [
+        call.as_lesson()
+        for call in calls(ctx, Call.log.in_((LIVE, RULES)), Call.known_on.between(since, ctx.as_of.day))
+    ]

@@ -11,6 +11,8 @@ from tickmark.agent.models import has_model
 from tickmark.agent.workspace import Workspace
 from tickmark.core.errors import Refused
 from tickmark.features.desk.events import Changed, DeskEvent, DeskTurn
+from tickmark.features.desk.export import as_html, title, without_the_book
+from tickmark.features.desk.memory import settled_calls
 from tickmark.features.desk.order import TITLES, Order, Portfolio, Position
 from tickmark.features.desk.runs import ACTIVE, Run, RunRow, Runs, RunSummary
 from tickmark.features.desk.state import decision_text
@@ -28,13 +30,17 @@ __all__ = [
     "RunSummary",
     "Runs",
     "accept",
+    "as_html",
     "cancel",
     "decision_text",
     "execute",
     "follow",
     "reopen",
     "resume",
+    "settled_calls",
     "start",
+    "title",
+    "without_the_book",
 ]
 ABANDONED_AFTER = dt.timedelta(seconds=30)
 

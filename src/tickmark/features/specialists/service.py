@@ -11,13 +11,15 @@ from tickmark.features.specialists.roster import Specialist, declared, find, pro
 
 __all__ = ["consult", "declared", "find"]
 _ALWAYS = {"calculate", "read_more", "search_symbols"}
-_NEVER = {"delegate", "run_command", "find_tools", "navigate", "ask_choice", "create_artifact", "edit_artifact"}
 
 
 def tools_for(ctx: Context, specialist: Specialist, task: str) -> frozenset[str]:
     catalogue = ctx.workspace.catalogue
     wanted = {*(specialist.tools or routing.route(catalogue, "/chat", task)), *_ALWAYS}
-    return frozenset(tool.name for tool in catalogue if not tool.mutates and wanted & {tool.name, tool.group}) - _NEVER
+    return (
+        frozenset(tool.name for tool in catalogue if not tool.mutates and wanted & {tool.name, tool.group})
+        - routing.CONVERSATIONAL
+    )
 
 
 async def consult(ctx: Context, parent: Turn, specialist: Specialist, task: str) -> Verified:

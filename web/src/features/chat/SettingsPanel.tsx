@@ -5,16 +5,11 @@ import type { SpecialistInput as Specialist } from "@/api/schema";
 import { useToolAction } from "@/api/tools";
 import { Button, IconButton } from "@/ui/Button";
 import { Dialog } from "@/ui/Dialog";
+import { fieldsOf } from "@/ui/form";
 import { Field, Panel } from "@/ui/Layout";
 import { Failure } from "@/ui/States";
 
 const BLANK: Specialist = { name: "", instructions: "", tools: [], model: null, rounds: 6 };
-
-function fieldsOf(event: FormEvent<HTMLFormElement>) {
-  event.preventDefault();
-  const form = new FormData(event.currentTarget);
-  return (name: string) => String(form.get(name)).trim();
-}
 
 function Specialists() {
   const roster = useApi(["specialists"], () => api.GET("/api/specialists")).data;

@@ -1,6 +1,7 @@
 import { enterWorkspace } from "@/api/client";
 import { useTool } from "@/api/tools";
 import icon from "@/app/icon.svg";
+import { useGo } from "@/app/url";
 import { AddSymbol } from "@/features/watchlists/AddSymbol";
 import { Button } from "@/ui/Button";
 import { Badge, Panel } from "@/ui/Layout";
@@ -10,6 +11,7 @@ import { SettingsForm, useSave } from "./SettingsForm";
 
 export default function FirstRun() {
   const save = useSave();
+  const go = useGo();
   const watched = useTool("get_watchlist", {}).data?.data.rows;
   return (
     <main className="mx-auto max-w-2xl space-y-4 px-3 py-10">
@@ -40,6 +42,12 @@ export default function FirstRun() {
       </Panel>
       <Button kind="primary" busy={save.isPending} onClick={() => save.mutate({ welcomed: true })}>
         Open my workspace
+      </Button>
+      <Button
+        className="ml-2"
+        onClick={() => save.mutate({ welcomed: true }, { onSuccess: () => go("/portfolio?tab=import") })}
+      >
+        Import a broker file
       </Button>
       <Failure error={save.error} />
     </main>

@@ -19,9 +19,26 @@ interface Props {
 export function Setting({ name, label, hint, placeholder, type = "text" }: Props) {
   const settings = useSettings().data;
   const locked = settings?.locked.includes(name);
+  const save = useSave();
+  const forget = settings?.keys.includes(name) && (
+    <button type="button" className="underline" onClick={() => save.mutate({ [name]: null })}>
+      Forget it
+    </button>
+  );
   const value = String(settings?.values[name] ?? "");
   return (
-    <Field label={label} hint={locked ? "Set in the environment, so change it there." : hint}>
+    <Field
+      label={label}
+      hint={
+        locked ? (
+          "Set in the environment, so change it there."
+        ) : (
+          <>
+            {hint} {forget}
+          </>
+        )
+      }
+    >
       <input
         key={value}
         name={name}
@@ -39,7 +56,10 @@ export function Setting({ name, label, hint, placeholder, type = "text" }: Props
 
 export function changesIn(event: FormEvent<HTMLFormElement>): Preferences {
   event.preventDefault();
-  const entries = [...new FormData(event.currentTarget)].filter(([name, value]) => value || !name.endsWith("_key"));
+  const form = event.currentTarget;
+  const entries = [...new FormData(form)].filter(
+    ([name, value]) => value || !form.querySelector(`[name="${name}"][type=password]`),
+  );
   return Object.fromEntries(entries.map(([name, value]) => [name, String(value).trim() || null]));
 }
 

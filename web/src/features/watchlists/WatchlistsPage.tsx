@@ -4,6 +4,7 @@ import { useTool } from "@/api/tools";
 import { store } from "@/app/store";
 import { useUrlState } from "@/app/url";
 import { usePublish } from "@/copilot/state";
+import { AlertsPanel } from "@/features/alerts/AlertsPanel";
 import { Button } from "@/ui/Button";
 import { Tabs } from "@/ui/Choice";
 import { Dialog } from "@/ui/Dialog";
@@ -46,6 +47,7 @@ export default function WatchlistsPage() {
           {({ evidence }) => <WatchTable list={list} evidence={evidence[0]!} extras={extras} />}
         </Async>
       </Panel>
+      <AlertsPanel />
       <Dialog title="Columns" open={choosing} onClose={() => setChoosing(false)}>
         <div className="grid grid-cols-2 gap-2">
           {Object.entries(EXTRAS).map(([key, [label]]) => (

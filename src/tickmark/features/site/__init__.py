@@ -1,0 +1,1 @@
+"""A read-only site that needs no server."""

@@ -1,0 +1,1 @@
+"""Theses, their kill criteria, and the journal."""

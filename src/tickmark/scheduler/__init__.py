@@ -1,0 +1,1 @@
+"""Decides which jobs are due, and counts their attempts. It knows no feature."""

@@ -1,0 +1,70 @@
+import { GripVertical, X } from "lucide-react";
+import GridLayout, { useContainerWidth, type Layout } from "react-grid-layout";
+import "react-grid-layout/css/styles.css";
+import type { TabOutput as Tab, WidgetOutput as Widget } from "@/api/schema";
+import { IconButton } from "@/ui/Button";
+import { WidgetBody } from "./WidgetBody";
+
+const [ROW, GAP] = [36, 12];
+const pixels = ({ h }: Widget) => h * (ROW + GAP) - GAP;
+
+/** On a narrow screen the widgets stack, and the saved layout is left alone. */
+export function Board({ tab, symbol, save }: { tab: Tab; symbol: string; save: (widgets: Widget[]) => void }) {
+  const { width, containerRef, mounted } = useContainerWidth({ measureBeforeMount: true });
+  const wide = width > 640;
+  const moved = (layout: Layout) =>
+    save(
+      tab.widgets.map((widget) => {
+        const { x, y, w, h } = layout.find(({ i }) => i === widget.id)!;
+        return { ...widget, x, y, w, h };
+      }),
+    );
+  const cards = tab.widgets
+    .toSorted((a, b) => a.y - b.y || a.x - b.x)
+    .map((widget) => {
+      const title = widget.tool.replace(/^(get|list)_/, "").replaceAll("_", " ");
+      return (
+        <section
+          key={widget.id}
+          className="@container flex flex-col rounded-lg border bg-surface"
+          style={wide ? undefined : { height: pixels(widget) }}
+        >
+          <div className="flex items-center gap-1 pt-1 pr-1 pl-2">
+            <div className="grip flex min-w-0 flex-1 cursor-move items-center gap-1">
+              <GripVertical size={14} className="text-muted" aria-hidden />
+              <h2 className="truncate font-semibold first-letter:uppercase">
+                {title} {String(widget.arguments.symbol ?? "")}
+              </h2>
+            </div>
+            <IconButton
+              label={`Remove ${title}`}
+              icon={X}
+              onClick={() => save(tab.widgets.filter(({ id }) => id !== widget.id))}
+            />
+          </div>
+          <div className="min-h-0 flex-1 overflow-y-auto px-3 pb-2" tabIndex={0}>
+            <WidgetBody widget={widget} symbol={symbol} height={pixels(widget) - 46} />
+          </div>
+        </section>
+      );
+    });
+  return (
+    <div ref={containerRef} className={wide ? "" : "space-y-3"}>
+      {mounted &&
+        (wide ? (
+          <GridLayout
+            width={width}
+            layout={tab.widgets.map(({ id, x, y, w, h }) => ({ i: id, x, y, w, h, minW: 2, minH: 2, maxH: 40 }))}
+            gridConfig={{ cols: 12, rowHeight: ROW, margin: [GAP, GAP], containerPadding: [0, 0] }}
+            dragConfig={{ handle: ".grip" }}
+            onDragStop={moved}
+            onResizeStop={moved}
+          >
+            {cards}
+          </GridLayout>
+        ) : (
+          cards
+        ))}
+    </div>
+  );
+}

@@ -1,0 +1,102 @@
+import { useState, type FormEvent } from "react";
+import { useCatalogue, useTool, useToolAction, type ToolArguments } from "@/api/tools";
+import { Button } from "@/ui/Button";
+import { fieldsOf } from "@/ui/form";
+import { Field } from "@/ui/Layout";
+import { Failure } from "@/ui/States";
+
+export function WidgetForm({ tab, done }: { tab: string; done: () => void }) {
+  const kinds = useTool("list_widgets", {}).data?.data.rows ?? [];
+  const [name, setName] = useState("price_history");
+  const tool = useCatalogue().data?.find((one) => one.name === name);
+  const properties = Object.entries(
+    (tool?.parameters.properties ?? {}) as Record<string, { type?: string; enum?: string[]; default?: unknown }>,
+  );
+  const add = useToolAction("add_widget");
+  function submit(event: FormEvent<HTMLFormElement>) {
+    const field = fieldsOf(event);
+    const given = properties.flatMap(([key, { type }]) =>
+      field(`.${key}`) ? [[key, type === "array" ? field(`.${key}`).split(/[\s,]+/) : field(`.${key}`)]] : [],
+    );
+    const view = field("view") as ToolArguments<"add_widget">["view"];
+    add.mutate(
+      { tab, tool: name, view, field: field("field") || null, arguments: Object.fromEntries(given) },
+      { onSuccess: done },
+    );
+  }
+  return (
+    <form onSubmit={submit} className="grid grid-cols-2 gap-3">
+      <Field label="Tool" hint={tool?.description} className="col-span-2">
+        <select className="control" value={name} onChange={({ target }) => setName(target.value)}>
+          {[...new Set(kinds.map(({ group }) => group))].map((group) => (
+            <optgroup key={group} label={group}>
+              {kinds
+                .filter((kind) => kind.group === group)
+                .map((kind) => (
+                  <option key={kind.tool} value={kind.tool}>
+                    {kind.tool.replaceAll("_", " ")}
+                  </option>
+                ))}
+            </optgroup>
+          ))}
+        </select>
+      </Field>
+      <Field label="Show as">
+        <select name="view" className="control">
+          {["table", "chart", "number"].map((view) => (
+            <option key={view}>{view}</option>
+          ))}
+        </select>
+      </Field>
+      <Field label="Field to show (optional)">
+        <input name="field" className="control" />
+      </Field>
+      {properties.map(([key, about]) => (
+        <Field key={name + key} label={key.replaceAll("_", " ")}>
+          <input
+            name={`.${key}`}
+            className="control"
+            placeholder={
+              key.startsWith("symbol") ? "The tab’s symbol" : (about.enum?.join(", ") ?? String(about.default ?? ""))
+            }
+          />
+        </Field>
+      ))}
+      <Button type="submit" kind="primary" className="col-span-2" busy={add.isPending}>
+        Add the widget
+      </Button>
+      <div className="col-span-2">
+        <Failure error={add.error} />
+      </div>
+    </form>
+  );
+}
+
+export function TabForm({ done }: { done: (name: string) => void }) {
+  const add = useToolAction("add_tab");
+  function submit(event: FormEvent<HTMLFormElement>) {
+    const field = fieldsOf(event);
+    add.mutate(
+      { name: field("name"), layout: field("layout") as ToolArguments<"add_tab">["layout"] },
+      { onSuccess: () => done(field("name")) },
+    );
+  }
+  return (
+    <form onSubmit={submit} className="grid gap-3">
+      <Field label="Name">
+        <input name="name" required maxLength={40} className="control" />
+      </Field>
+      <Field label="Start from">
+        <select name="layout" className="control">
+          {["company", "portfolio", "markets", "empty"].map((name) => (
+            <option key={name}>{name}</option>
+          ))}
+        </select>
+      </Field>
+      <Button type="submit" kind="primary" busy={add.isPending}>
+        Add the tab
+      </Button>
+      <Failure error={add.error} />
+    </form>
+  );
+}

@@ -1,0 +1,11 @@
+import { LayoutDashboard } from "lucide-react";
+import type { Page } from "@/app/pages";
+
+export default [
+  {
+    path: "/dashboards",
+    title: "Dashboards",
+    load: () => import("./DashboardsPage"),
+    rail: { icon: LayoutDashboard, order: 110 },
+  },
+] satisfies Page[];
