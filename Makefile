@@ -5,7 +5,7 @@ INSTALL := $(UV) pip install --quiet --compile-bytecode --python $(BIN)/python -
 STATIC := src/tickmark/app/static/index.html
 WEB_SOURCES := web/index.html web/vite.config.ts $(shell find web/src -type f ! -name schema.d.ts)
 
-.PHONY: run demo test lint types web browser format
+.PHONY: run demo test lint types web browser postgres format bench soak fuzz
 
 run: .venv/.installed $(STATIC)
 	$(BIN)/tickmark serve $(ARGS)
@@ -13,7 +13,7 @@ run: .venv/.installed $(STATIC)
 demo: .venv/.installed $(STATIC)
 	$(BIN)/tickmark serve --demo $(ARGS)
 
-test: lint $(STATIC) browser
+test: lint $(STATIC) browser postgres
 	cd web && npm test
 	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
 
@@ -35,6 +35,21 @@ types: .venv/.installed web/node_modules/.package-lock.json
 	cd web && npm run types
 
 web: $(STATIC)
+
+# Figures, never pass marks. docs/benchmarks.md gives the method.
+bench: .venv/.dev $(STATIC) postgres
+	for name in server figures desk company quant portfolio "library --full-text" scaling; do \
+		$(BIN)/python -m bench.$$name || exit; \
+	done
+
+soak: .venv/.dev
+	$(BIN)/python -m bench.soak
+
+fuzz: .venv/.dev
+	FUZZ_EXAMPLES=40 $(BIN)/pytest tests/app/test_guards.py -k generated
+
+postgres:
+	scripts/install_postgres.sh
 
 browser: .venv/.dev
 	scripts/install_browser.sh

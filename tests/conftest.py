@@ -8,6 +8,7 @@ import pytest
 from hypothesis import settings
 
 from tests.support.model import FakeModel
+from tests.support.postgres import INITDB, postgres
 from tests.support.server import Server
 from tests.support.tools import Tools
 from tests.support.vendors import FakeVendors
@@ -106,3 +107,19 @@ def demo_server(tmp_path_factory, _far_ends):
     server = Server(tmp_path_factory.mktemp("demo"), "--demo", source_gateway=_far_ends[0].url, **_far_ends[1].settings)
     yield server
     server.kill()
+
+
+@pytest.fixture(scope="session")
+def new_postgres():
+    if not INITDB:
+        pytest.skip("Postgres is not installed")
+    with postgres() as new_database:
+        yield new_database
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def either(request, tmp_path, vendors, model):
+    """As `copilot`, once on each database."""
+    url = request.getfixturevalue("new_postgres")() if request.param == "postgres" else None
+    with closing(Tools(tmp_path, source_gateway=vendors.url, database_url=url, **model.settings)) as tools:
+        yield tools

@@ -44,6 +44,10 @@ def api() -> FastAPI:
     async def bad_request(_: Request, error: RequestValidationError) -> JSONResponse:
         return JSONResponse({"detail": explain(error.errors()), "kind": "bad_input"}, 422)
 
+    @app.exception_handler(UnicodeEncodeError)
+    async def not_text(_: Request, error: Exception) -> JSONResponse:
+        return JSONResponse({"detail": "The request has half of a Unicode character.", "kind": "bad_input"}, 422)
+
     @app.exception_handler(Exception)
     async def bug(_: Request, error: Exception) -> JSONResponse:
         return JSONResponse({"detail": "Tickmark met a bug. The server's log has the details.", "kind": "error"}, 500)

@@ -28,6 +28,11 @@ class Refused(TickmarkError):
     kind = "refused"
 
 
+class TooMany(Refused):
+    status = 429
+    kind = "too_many"
+
+
 class OverBudget(Refused):
     status = 429
     kind = "over_budget"
@@ -41,6 +46,11 @@ class ModelFailed(TickmarkError):
 class WorkerFailed(TickmarkError):
     status = 503
     kind = "worker_failed"
+
+
+class StorageFailed(TickmarkError):
+    status = 503
+    kind = "storage_failed"
 
 
 class NoData(TickmarkError):

@@ -95,6 +95,7 @@ class Settings(BaseSettings, Preferences):
         default_factory=dict, description='Vendor chains by category or method, as JSON: `{"statements": ["yahoo"]}`.'
     )
     search_models: bool = Field(True, description="`off` keeps library search to full text, and downloads no model.")
+    archive_megabytes: float = Field(2000, ge=0, description="The archive is pruned to this, cited responses apart.")
     scheduler: Literal["on", "off"] = Field("on", description="`off` stops scheduled jobs in this process.")
     as_of: Day | None = Field(None, description="Default as-of date, `YYYY-MM-DD`.")
 

@@ -64,6 +64,7 @@ def test_from_a_verdict_to_a_thesis_a_breach_and_one_notice(tmp_path, model, run
     )
     with closing(Webhook()) as hook, closing(Tools(tmp_path, demo=True, **model.settings)) as demo:
         demo.settings.save(Preferences(notify_urls=hook.url.replace("http", "json")))
+        demo.http.post("/api/notices/read")  # the demo's own
         demo.now = filed - dt.timedelta(days=2)
         decision = (
             f"Margins are the story.\n\nWrong if: gross margin under {line:.2f}%; the founder leaves\nRating: Buy"
@@ -81,7 +82,7 @@ def test_from_a_verdict_to_a_thesis_a_breach_and_one_notice(tmp_path, model, run
         for _ in range(2):
             run_job(demo, "Thesis scan")
         assert [sent["title"] for sent in hook.received] == ["[Demo, fictional] HALO.DEMO: a kill criterion is met"]
-        (thesis,) = demo.http.get("/api/theses", params={"trail_of": thesis_id}).json()
+        (thesis,) = [t for t in demo.http.get(f"/api/theses?trail_of={thesis_id}").json() if t["id"] == thesis_id]
         assert [step["kind"] for step in thesis["trail"]] == ["desk", "opened", "breach"]
         assert thesis["criteria"][0]["reading"]["value"] == pytest.approx(margins[fall])
         assert thesis["by_eye"] == ["the founder leaves"]

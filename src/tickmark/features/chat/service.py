@@ -11,7 +11,7 @@ from tickmark.agent.models import has_model
 from tickmark.agent.turn import Turn
 from tickmark.agent.verify import Verified
 from tickmark.agent.workspace import Workspace
-from tickmark.core.errors import Refused, TickmarkError
+from tickmark.core.errors import Refused, TickmarkError, TooMany
 from tickmark.core.evidence import Ledger
 from tickmark.features.chat import direct
 from tickmark.features.chat.live import Live
@@ -22,6 +22,7 @@ from tickmark.features.commands import service as commands
 from tickmark.grounding.check import check
 
 __all__ = ["Chat", "ChatRequest"]
+MOST_AT_ONCE = 20
 log = logging.getLogger(__name__)
 
 
@@ -32,6 +33,8 @@ class Chat:
         """Turns in progress, by thread."""
 
     async def ask(self, ctx: Context, request: ChatRequest) -> Live:
+        if len(self.live) >= MOST_AT_ONCE:
+            raise TooMany(f"{MOST_AT_ONCE} answers are already being written. Wait for one, or stop it.")
         if request.thread:
             thread = await asyncio.to_thread(self._threads.get, request.thread)
         else:

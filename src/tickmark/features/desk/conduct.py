@@ -1,13 +1,10 @@
 """One run, from its dossier to its verdict."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from collections.abc import Callable
 from dataclasses import replace
 
 from langchain_core.runnables import RunnableConfig
-from langgraph.checkpoint.base import BaseCheckpointSaver
-from langgraph.checkpoint.sqlite.aio import AsyncSqliteSaver
 
 from tickmark.agent.context import Context
 from tickmark.agent.models import open_model
@@ -15,6 +12,7 @@ from tickmark.agent.workspace import Workspace
 from tickmark.core.results import Table
 from tickmark.features.desk import checklist, graph, memory
 from tickmark.features.desk.briefing import proposal_of
+from tickmark.features.desk.checkpoints import checkpoints
 from tickmark.features.desk.decisions import read_decision
 from tickmark.features.desk.dossier import assemble
 from tickmark.features.desk.events import DeskEvent, DeskTurn, Verdict
@@ -28,16 +26,6 @@ from tickmark.llm.client import Llm
 from tickmark.llm.spend import ModelCall, refuse_beyond
 
 Emit = Callable[[DeskEvent], None]
-
-
-@asynccontextmanager
-async def _checkpoints(workspace: Workspace, run_id: str) -> AsyncIterator[BaseCheckpointSaver[str]]:
-    """Kept if the run fails, and deleted when it ends."""
-    (folder := workspace.folder / "checkpoints").mkdir(exist_ok=True)
-    async with AsyncSqliteSaver.from_conn_string(str(folder / f"{run_id}.db")) as saver:
-        yield saver
-    for file in folder.glob(f"{run_id}.db*"):
-        file.unlink()
 
 
 def _capped(llm: Llm, workspace: Workspace, purpose: str) -> Llm:
@@ -57,7 +45,7 @@ async def _debate(ctx: Context, job: Job, emit: Emit) -> tuple[Verdict, str]:
     async with (
         open_model(workspace, "quick", purpose) as quick,
         open_model(workspace, "deep", purpose) as deep,
-        _checkpoints(workspace, job.run_id) as saver,
+        checkpoints(workspace, job.run_id) as saver,
     ):
         emit(dossier := job.dossier or (await assemble(ctx, job.order))[0])
         floor = Floor(

@@ -1,4 +1,7 @@
+from contextlib import suppress
+
 from tickmark.agent.workspace import Workspace
+from tickmark.core.errors import StorageFailed
 from tickmark.features.desk.service import adopt_abandoned
 from tickmark.features.desk.supervisor import Supervisor
 
@@ -6,4 +9,5 @@ from tickmark.features.desk.supervisor import Supervisor
 def start(workspace: Workspace) -> None:
     workspace.service(Supervisor).keep_one_ready()
     while not workspace.closing.wait(10):
-        adopt_abandoned(workspace)
+        with suppress(StorageFailed):
+            adopt_abandoned(workspace)

@@ -1,0 +1,53 @@
+from json import dumps
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tickmark.app.cli._options import Json, opened
+
+commands = typer.Typer()
+
+
+@commands.command()
+def backup(
+    file: Annotated[Path | None, typer.Argument(help="Default: under backups in the home folder.")] = None,
+    json: Json = False,
+) -> None:
+    """Write a consistent copy of the workspace. The server can keep running."""
+    from tickmark.features.upkeep.service import back_up
+
+    with opened() as ctx:
+        written = str(back_up(ctx.workspace, file))
+    print(dumps({"file": written}) if json else written)
+
+
+@commands.command()
+def restore(
+    file: Path,
+    replace: Annotated[bool, typer.Option("--replace", help="Replace a workspace that has data.")] = False,
+    json: Json = False,
+) -> None:
+    """Check a backup, and load it into the configured database. Stop the server first."""
+    from tickmark.features.upkeep import service
+
+    with opened() as ctx:
+        replaced = service.restore(ctx.workspace, file, replace=replace)
+    words = "Restored." + (f" What it replaced is in {replaced}." if replaced else "")
+    print(dumps({"replaced": replaced and str(replaced)}) if json else words)
+
+
+@commands.command()
+def worker(runs: Annotated[int, typer.Option(min=1, max=50, help="Desk runs at once.")] = 5) -> None:
+    """Take desk runs and jobs from a shared Postgres, with no web server."""
+    from tickmark.core.errors import BadInput
+    from tickmark.features import registry
+    from tickmark.workers.queue import queue
+
+    with opened() as ctx:
+        if ctx.database.is_sqlite:
+            raise BadInput("A worker needs a database that it can share. Set TICKMARK_DATABASE_URL to postgresql://…")
+        startups = {module.__name__.split(".")[-2]: module for module in registry.parts("startup")}
+        queue.launch(ctx.workspace, lambda demo: ctx.workspace, {"desk": runs})
+        print("The worker is ready.", flush=True)
+        startups["desk"].start(ctx.workspace)

@@ -1,0 +1,1 @@
+"""Backups, and the size of the archive."""

@@ -1,0 +1,5 @@
+from bench.soak import soak
+
+
+def test_a_short_soak():
+    assert soak(3, kill_every=3).startswith("3 runs ended in a verdict")
