@@ -86,7 +86,7 @@ BOARDS: dict[Board, dict[str, str]] = {
         "Corn, bushel": "ZC=F",
         "Wheat, bushel": "ZW=F",
     },
-    "gauges": {"market": "^GSPC", "Volatility index": "^VIX"},
+    "gauges": {"Stock index": "^GSPC", "Volatility index": "^VIX"},
     "countries": {country.name: country.stock_index for country in COUNTRIES},
 }
 """Symbols by name."""

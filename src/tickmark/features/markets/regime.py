@@ -34,7 +34,7 @@ class Regime(Result):
 
 def regime(ctx: Context) -> Regime:
     gauges, notes = board_bars(ctx, "gauges")
-    index = gauges.get("market") or ctx.market.bars(symbols_on(ctx, "gauges")["market"])
+    index = gauges.get("Stock index") or ctx.market.bars(symbols_on(ctx, "gauges")["Stock index"])
     bars, close = index.value, index.value.close
     if len(bars) < 200:
         raise NotCovered(f"The regime needs 200 days of prices, and there were {len(bars)} by {ctx.as_of.day}.")

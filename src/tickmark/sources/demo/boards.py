@@ -47,7 +47,7 @@ BOARDS: dict[boards.Board, dict[str, str]] = {
         ("Demo copper, pound", "COPPER", 4, 0.22),
         ("Demo wheat, bushel", "WHEAT", 6, 0.26),
     ),
-    "gauges": {"market": "LARGE.DEMO"} | _listed(AssetType.INDEX, 0, ("Volatility index", "FEAR", 17, 0.45)),
+    "gauges": {"Stock index": "LARGE.DEMO"} | _listed(AssetType.INDEX, 0, ("Volatility index", "FEAR", 17, 0.45)),
     "countries": _listed(
         AssetType.INDEX, 0.7, *((c.name, c.code, 3000, 0.1 + n % 5 * 0.05) for n, c in enumerate(boards.COUNTRIES))
     ),

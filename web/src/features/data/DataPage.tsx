@@ -4,6 +4,7 @@ import { api, useWrite } from "@/api/client";
 import { useTool, useToolAction } from "@/api/tools";
 import { EvidenceTable } from "@/evidence/Sourced";
 import { Button } from "@/ui/Button";
+import { format, MISSING, type Cell } from "@/ui/format";
 import { Badge, Page, Panel, type Tone } from "@/ui/Layout";
 import { Link } from "@/ui/Link";
 import { Async, Failure, Notes } from "@/ui/States";
@@ -12,6 +13,16 @@ import { Spend } from "./Spend";
 /** Another feature adds to this page with features/NAME/DataPanel.tsx. */
 const others = import.meta.glob<ComponentType>("../*/DataPanel.tsx", { eager: true, import: "default" });
 const TONES: Record<string, Tone> = { Working: "gain", Failing: "loss", "Not set up": "warn" };
+
+function LastError({ row }: { row: Record<string, Cell> }) {
+  if (row.to_do) return <Link href="/settings">{row.to_do}</Link>;
+  return (
+    <div className="wrap-anywhere">
+      {row.last_error ?? MISSING}
+      {row.last_failure && <p className="text-xs text-muted">{format(row.last_failure)}</p>}
+    </div>
+  );
+}
 
 function Sources() {
   const health = useTool("source_health", {});
@@ -28,31 +39,39 @@ function Sources() {
     >
       <Failure error={trial.error} />
       {failed && (
-        <div role="status" className="mb-3">
-          {failed.length ? `${failed.length} did not work:` : "Every source that is set up works."}
-          <Notes notes={failed.map(({ name, detail }) => `${name}: ${detail}`)} />
-        </div>
+        <p role="status" className="mb-3 font-medium">
+          {failed.length
+            ? `Not working: ${failed.map(({ name }) => name).join(", ")}.`
+            : "Every source that is set up works."}
+        </p>
       )}
       <Async query={health}>
         {({ evidence }) => (
           <EvidenceTable
             evidence={evidence[0]}
             columns={[
-              "source",
+              {
+                key: "source",
+                label: "Source",
+                render: ({ source, gives }) => (
+                  <>
+                    {source}
+                    <p className="text-xs text-muted">{gives}</p>
+                  </>
+                ),
+              },
               {
                 key: "status",
                 label: "Status",
                 render: ({ status }) => <Badge tone={TONES[String(status)]}>{status}</Badge>,
               },
               "last_success",
-              "last_failure",
               {
                 key: "last_error",
                 label: "Last error",
                 value: (row) => row.to_do ?? row.last_error,
-                render: (row) => (row.to_do ? <Link href="/settings">{row.to_do}</Link> : (row.last_error ?? "—")),
+                render: (row) => <LastError row={row} />,
               },
-              "gives",
             ]}
           />
         )}
