@@ -5,15 +5,15 @@ INSTALL := $(UV) pip install --quiet --compile-bytecode --python $(BIN)/python -
 STATIC := src/tickmark/app/static/index.html
 WEB_SOURCES := web/index.html web/vite.config.ts $(shell find web/src -type f ! -name schema.d.ts)
 
-.PHONY: run demo test lint types web browser postgres format bench soak fuzz
+.PHONY: run demo test lint types web browser postgres format bench soak fuzz reference bytecode
 
-run: .venv/.installed $(STATIC)
+run: bytecode $(STATIC)
 	$(BIN)/tickmark serve $(ARGS)
 
-demo: .venv/.installed $(STATIC)
+demo: bytecode $(STATIC)
 	$(BIN)/tickmark serve --demo $(ARGS)
 
-test: lint $(STATIC) browser postgres
+test: lint bytecode $(STATIC) browser postgres
 	cd web && npm test
 	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
 
@@ -37,16 +37,23 @@ types: .venv/.installed web/node_modules/.package-lock.json
 web: $(STATIC)
 
 # Figures, never pass marks. docs/benchmarks.md gives the method.
-bench: .venv/.dev $(STATIC) postgres
+bench: .venv/.dev bytecode $(STATIC) postgres
 	for name in server figures desk company quant portfolio "library --full-text" scaling; do \
 		$(BIN)/python -m bench.$$name || exit; \
 	done
 
-soak: .venv/.dev
+soak: .venv/.dev bytecode
 	$(BIN)/python -m bench.soak
 
 fuzz: .venv/.dev
 	FUZZ_EXAMPLES=40 $(BIN)/pytest tests/app/test_guards.py -k generated
+
+reference: .venv/.installed
+	$(BIN)/python scripts/reference.py > docs/reference.md
+
+# Where Python may not write its own, every process would otherwise compile the whole package again.
+bytecode: .venv/.installed
+	$(BIN)/python -m compileall -q src
 
 postgres:
 	scripts/install_postgres.sh

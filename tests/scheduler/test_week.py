@@ -8,9 +8,10 @@ import sqlalchemy as sa
 
 from tickmark.core.clock import NEW_YORK
 from tickmark.core.errors import SourceFailed
+from tickmark.features.markets.service import is_trading_day
 from tickmark.scheduler.passes import Pass
 from tickmark.scheduler.scheduler import Scheduler
-from tickmark.scheduler.slots import Daily, Hourly, Job, is_trading_day
+from tickmark.scheduler.slots import Daily, Hourly, Job
 
 MINUTE = dt.timedelta(minutes=1)
 
@@ -91,7 +92,3 @@ def test_a_slow_job_holds_up_nothing_and_a_paused_one_runs_only_by_hand(real):
     assert [job for job, _ in world.done] == ["brief"]
     server.run_now("night")
     assert world.slots("night") == ["by hand at 2024-03-07 12:47:00"]
-
-
-def test_good_friday_is_no_trading_day():
-    assert [is_trading_day(dt.date(2024, 3, day)) for day in (28, 29)] == [True, False]

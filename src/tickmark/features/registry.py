@@ -3,6 +3,7 @@
 tools.py    `catalogue`, its tools
 routes.py   `router`, its routes under /api
 demo.py     `seed(ctx)`, run once in a new demo workspace
+jobs.py     `jobs(workspace)`, its scheduled jobs
 startup.py  `start(workspace)`, run in the background when a server opens a workspace
 """
 

@@ -11,6 +11,7 @@ from tickmark.grounding.periods import Period
 _DOLLARS = ("USD", "CAD", "AUD", "HKD", "SGD", "NZD", "TWD", "MXN", "BRL")
 _RATES = (Kind.PERCENT, Kind.POINTS)
 _LOSS = re.compile(r"\b(?:loss(?:es)?|lost|deficit|negative|minus|outflow|used|burn\w*|drawdown)\b", re.IGNORECASE)
+_FALL = re.compile(r"\b(?:declin|decreas|drop|f[ae]ll|down)", re.IGNORECASE)
 _SIGNED = frozenset(("income", "eps", "ocf", "fcf", "margin", "equity", "roe", "macd", "correlation", "sharpe"))
 _SPENT = frozenset(
     ("capex", "buyback", "dividend", "expense", "cost", "cogs", "tax", "depreciation", "paid", "drawdown")
@@ -26,68 +27,57 @@ _THEN = re.compile(
 _QUARTERLY = re.compile(r"quarter|months|\bQ[1-4]|[1-4]Q", re.IGNORECASE)
 
 
+def _same_currency(written: str | None, actual: str | None) -> bool:
+    if not written or not actual:
+        return True
+    return actual in (_DOLLARS if written.endswith("$") else ("JPY", "CNY") if written == "¥" else (written,))
+
+
 def same_unit(claim: Claim, fact: Fact) -> bool:
     number, series = claim.number, fact.series
     if series.formula and fact.kind is Kind.PLAIN:
         return True
-    if number.kind in _RATES or fact.kind in _RATES:
-        if number.kind is Kind.POINTS and fact.kind is Kind.MONEY:  # of an index
-            return series.typed
-        plain = fact.kind is Kind.PLAIN and not series.typed and fact.scale is None
-        return (number.kind in _RATES and (fact.kind in _RATES or plain)) or (
-            number.kind is Kind.PLAIN and not number.scale
-        )
-    if series.typed and Kind.PLAIN is not number.kind is not fact.kind:
+    if number.kind is Kind.POINTS and fact.kind is Kind.MONEY:  # of an index
+        return series.typed
+    if number.kind in _RATES:  # A table often puts the percent sign on its first row only.
+        return fact.kind in _RATES or (fact.kind is Kind.PLAIN and not series.typed and fact.scale is None)
+    if fact.kind in _RATES:
+        return number.kind is Kind.PLAIN and not number.scale
+    if series.typed and number.kind not in (Kind.PLAIN, fact.kind):
         return number.kind is Kind.MULTIPLE and fact.kind is Kind.PLAIN
-    if number.currency and series.currency:
-        return series.currency in {"$": _DOLLARS, "¥": ("JPY", "CNY")}.get(number.currency, (number.currency,)) or (
-            len(number.currency) > 1 and number.currency.endswith("$")
-        )
-    return True
+    return _same_currency(number.currency, series.currency)
 
 
 def same_scale(claim: Claim, fact: Fact, factor: float) -> bool:
     """`factor` takes the claim's digits to the fact as printed."""
     number = claim.number
-    scale = number.scale or (
-        claim.scale if number.kind not in _RATES and not (fact.series.typed and factor == 1) else None
-    )
     if number.kind is Kind.POINTS and fact.kind is Kind.MONEY:
         return factor == 1
-    if scale is None:  # Copying a table's digits without its scale is loose, not wrong.
-        return (
-            factor == 1
-            or math.isclose(factor * (fact.scale or 1), 1)
-            or (fact.kind in _RATES and math.isclose(factor * (fact.scale or 1), 0.01) and "%" in claim.sentence)
-        )
-    possible = [fact.scale] if fact.scale else [1, 0.01] if number.kind in _RATES else [1, 1e3, 1e6, 1e9]
-    return any(math.isclose(scale, factor * each) for each in possible)
+    # A heading's "in millions" does not apply to the rates and per-share figures under it.
+    exempt = number.kind in _RATES or (fact.series.typed and factor == 1)
+    if scale := number.scale or (None if exempt else claim.scale):
+        possible = [fact.scale] if fact.scale else [1, 0.01] if number.kind in _RATES else [1, 1e3, 1e6, 1e9]
+        return any(math.isclose(scale, factor * each) for each in possible)
+    implied = factor * (fact.scale or 1)
+    under_percent_heading = fact.kind in _RATES and "%" in claim.sentence and math.isclose(implied, 0.01)
+    # Copying a table's digits without its scale is loose, not wrong.
+    return factor == 1 or math.isclose(implied, 1) or under_percent_heading
 
 
 def same_sign(claim: Claim, fact: Fact) -> bool:
     number, series = claim.number, fact.series
     if not fact.printed or (number.bracketed and not number.sign):
         return True
-    said = number.sign or (claim.direction if fact.is_change or series.formula else 0)
-    if said:
-        return (
-            said * fact.printed > 0
-            or (not _SPENT.isdisjoint(series.terms) and not fact.is_change)
-            or (series.is_prose and not fact.is_change)
-            or (bool(series.formula) and not number.sign)
-        )
+    is_outlay = not _SPENT.isdisjoint(series.terms)  # Statements differ on which sign one has.
+    if said := number.sign or (claim.direction if fact.is_change else 0):
+        return said * fact.printed > 0 or (not fact.is_change and (is_outlay or series.is_prose))
     says_loss = bool(_LOSS.search(claim.clause))
     if fact.printed > 0:
-        return not (says_loss and "income" in series.terms and not _LOSS.search(series.label) and not series.is_prose)
-    matters = (fact.is_change and series.typed) or (
-        not _SIGNED.isdisjoint(series.terms) and _SPENT.isdisjoint(series.terms)
-    )
-    return (
-        says_loss
-        or not matters
-        or (series.is_prose and fact.is_change)
-        or bool(re.search(r"(?i)\b(?:declin|decreas|drop|f[ae]ll|down)", claim.sentence) and fact.is_change)
-    )
+        is_profit = "income" in series.terms and not series.is_prose and not _LOSS.search(series.label)
+        return not (says_loss and is_profit)
+    if fact.is_change:
+        return says_loss or not series.typed or bool(_FALL.search(claim.sentence))
+    return says_loss or is_outlay or _SIGNED.isdisjoint(series.terms)
 
 
 def same_company(claim: Claim, fact: Fact) -> bool:

@@ -83,12 +83,9 @@ class Lookup:
             and not how.shared
         ):
             return False
-        if how.shared or (
-            claim.is_change
-            and fact.is_change
-            and series.typed
-            and (not self._words or "price" in self._words or (len(series.facts) == 1 and claim.number.precision > 2))
-        ):
+        # "It fell 3%" names no metric, and means the price.
+        unnamed = not self._words or "price" in self._words or (len(series.facts) == 1 and claim.number.precision > 2)
+        if how.shared or (claim.is_change and fact.is_change and series.typed and unnamed):
             return True
         if claim.is_proposal:
             return False

@@ -5,9 +5,10 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+import tenacity
 from pydantic_ai import messages as m
 from pydantic_ai.direct import model_request_stream
-from pydantic_ai.exceptions import AgentRunError, ModelHTTPError
+from pydantic_ai.exceptions import AgentRunError, ModelConnectionError, ModelHTTPError
 from pydantic_ai.models import Model, ModelRequestParameters
 from pydantic_ai.settings import ModelSettings
 from pydantic_ai.tools import ToolDefinition
@@ -37,6 +38,10 @@ def said(text: str) -> m.ModelRequest:
 
 class ToolsUnsupported(ModelFailed):
     """The server refuses any request that offers tools."""
+
+
+class Garbled(ModelFailed):
+    """The server answered, but its stream was empty, broken or unreadable. The SDKs do not retry that."""
 
 
 @dataclass
@@ -106,6 +111,12 @@ class Llm:
             return text + CUT_OFF
         return text
 
+    @tenacity.retry(
+        retry=tenacity.retry_if_exception_type(Garbled),
+        stop=tenacity.stop_after_attempt(5),
+        wait=tenacity.wait_exponential(multiplier=0.25),
+        reraise=True,
+    )
     async def _stream(
         self,
         messages: Sequence[m.ModelMessage],
@@ -134,8 +145,10 @@ class Llm:
                         on_text(text[shown:safe])
                         shown = safe
                 response = stream.get()
-        except AgentRunError as error:
-            raise self._failure(error, bool(tools)) from error
+        except (AgentRunError, ValueError) as error:
+            if isinstance(error, ModelHTTPError) or (isinstance(error, ModelConnectionError) and not text):
+                raise self._failure(error, bool(tools)) from error
+            raise Garbled(f"{self.name} sent a reply that cannot be read: {str(error)[:200]}") from error
         if text[shown:] and not (guards.is_blank_or_label(text) or guards.is_prose_call(text)):
             on_text(text[shown:])
         usage = _usage(response)
@@ -145,7 +158,7 @@ class Llm:
 
     def _failure(self, error: AgentRunError, offered_tools: bool) -> ModelFailed:
         if not isinstance(error, ModelHTTPError):
-            return ModelFailed(f"No usable reply from {self.name}: {error.message[:200]} Check that it is running.")
+            return ModelFailed(f"Cannot reach {self.name}: {error.message[:200]} Check that it is running.")
         if error.status_code in (401, 403):  # The body may quote the key.
             return ModelFailed(f"{self.name} refused the key (HTTP {error.status_code}). Check it in Settings.")
         body = error.body.get("message", error.body) if isinstance(error.body, dict) else error.body

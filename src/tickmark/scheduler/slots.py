@@ -3,23 +3,10 @@
 import datetime as dt
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from functools import cache
 from zoneinfo import ZoneInfo
 
 from tickmark.agent.context import Context
 from tickmark.core.clock import NEW_YORK
-
-
-@cache
-def _sessions(year: int) -> frozenset[dt.date]:
-    import exchange_calendars
-
-    return frozenset(exchange_calendars.get_calendar("XNYS", start=f"{year}-01-01", end=f"{year}-12-31").sessions.date)
-
-
-def is_trading_day(day: dt.date) -> bool:
-    """In New York."""
-    return day in _sessions(day.year)
 
 
 @dataclass(frozen=True)
@@ -40,6 +27,8 @@ class Daily:
     on: Callable[[dt.date], bool] | None = None
     zone: ZoneInfo | None = NEW_YORK
     """None is the server's own."""
+    days: str = "Daily"
+    """`on`, in words."""
 
     def slot(self, now: dt.datetime) -> str | None:
         local = now.astimezone(self.zone)
@@ -47,9 +36,8 @@ class Daily:
         return local.date().isoformat() if is_open else None
 
     def __str__(self) -> str:
-        days = "Trading days" if self.on is is_trading_day else "Daily" if self.on is None else "Some days"
         place = self.zone.key.split("/")[-1].replace("_", " ") if self.zone else "local time"
-        return f"{days} at {self.opens:%H:%M} {place}"
+        return f"{self.days} at {self.opens:%H:%M} {place}"
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """A child process's end of the pipe. `python -m tickmark.workers.pipe MODULE` runs `MODULE.serve(pipe)`."""
 
+import gc
 import importlib
 import os
 import queue
@@ -38,5 +39,6 @@ class Pipe:
 
 if __name__ == "__main__":
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the parent's to handle.
+    gc.set_threshold(50_000)  # for quicker imports
     pipe = Pipe()
     importlib.import_module(sys.argv[1]).serve(pipe)

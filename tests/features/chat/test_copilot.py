@@ -15,9 +15,9 @@ from tickmark.features.evals.runner import run_all
 QUOTE = call("get_quote", symbol="ACME")
 # Characters in a first request. Raising one needs its reason written beside it.
 CEILINGS = {
-    **{"/chat": 9_500, "/watchlists": 10_500, "/desk": 12_000, "/earnings": 12_000, "/data": 12_000},
-    **{"/library": 14_000, "/theses": 15_000, "/": 15_000, "/markets": 15_000, "/dashboards": 15_000, "/world": 15_000},
-    **{"/s/ACME": 16_000, "/quant": 18_000, "/portfolio": 19_000},
+    **{"/chat": 7_500, "/watchlists": 8_500, "/data": 9_000, "/earnings": 10_000, "/desk": 10_500, "/library": 11_000},
+    **{"/theses": 11_000, "/dashboards": 11_000, "/": 11_500, "/markets": 11_500, "/world": 11_500},
+    **{"/s/ACME": 13_000, "/portfolio": 14_000, "/quant": 15_000},
 }
 
 
@@ -53,6 +53,11 @@ def test_a_later_turn_extends_the_earlier_request_and_keeps_its_tools(copilot, m
 def test_throttling_and_outages_get_five_more_attempts(copilot, model):
     model.script(429, 500, 503, 429, 502, "Here at last.")
     assert copilot.chat("hello")[-1]["text"] == "Here at last."
+
+
+def test_an_unreadable_stream_is_asked_for_again(copilot, model):
+    model.script((200, "not a stream"), "Readable.")
+    assert copilot.chat("hello")[-1]["text"] == "Readable."
 
 
 def test_reasoning_goes_back_with_the_tool_result(copilot, model):

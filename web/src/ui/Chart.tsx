@@ -81,7 +81,7 @@ export function SeriesChart({ x, series, unit, currency, kind = "line", ...rest 
   const shown = (value: unknown) => format(typeof value === "number" ? value : null, unit, { currency });
   const several = Object.keys(series).length > 1;
   const option = (): EChartsOption => ({
-    grid: { left: 4, right: 12, top: several ? 32 : 12, bottom: 10 },
+    grid: { left: 4, right: 12, top: several ? 32 : 12, bottom: 24 },
     legend: { show: several, top: 0, left: 0, type: "scroll" },
     tooltip: { trigger: "axis", valueFormatter: shown },
     xAxis: { type: "category", data: x },

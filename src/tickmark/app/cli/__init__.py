@@ -1,5 +1,6 @@
 """The command line. Each module here adds its `commands`, and imports what they need only when one runs."""
 
+import gc
 import importlib
 import pkgutil
 import sys
@@ -20,6 +21,7 @@ def build() -> typer.Typer:
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # The default spends a quarter of start-up collecting nothing.
     arguments = sys.argv[1:]
     if not arguments or (arguments[0].startswith("-") and arguments[0] != "--help"):
         arguments.insert(0, "serve")

@@ -13,9 +13,10 @@ from tickmark.agent.events import DoneEvent, ErrorEvent
 from tickmark.agent.workspace import Workspace
 from tickmark.core.errors import ModelFailed
 from tickmark.features.chat.service import Chat, ChatRequest
+from tickmark.features.markets.service import is_trading_day
 from tickmark.features.notices import service as notices
 from tickmark.grounding.figures import with_warnings
-from tickmark.scheduler.slots import Daily, Job, is_trading_day
+from tickmark.scheduler.slots import Daily, Job
 from tickmark.store.database import Base
 
 Days = Literal["daily", "trading_days", "mon", "tue", "wed", "thu", "fri", "sat", "sun", "monthly"]
@@ -69,6 +70,11 @@ def as_job(automation: Automation) -> Job:
 
     return Job(
         f"Automation {automation.id}",
-        Daily(dt.time.fromisoformat(automation.at), on=_on(automation.days), zone=None),
+        Daily(
+            dt.time.fromisoformat(automation.at),
+            on=_on(automation.days),
+            zone=None,
+            days=automation.days.replace("_", " ").capitalize(),
+        ),
         work,
     )

@@ -6,8 +6,9 @@ from typing import Any
 from tickmark.agent.context import Context
 from tickmark.agent.workspace import Workspace
 from tickmark.core.errors import SourceFailed, TickmarkError
+from tickmark.features.markets.service import is_trading_day
 from tickmark.features.today.service import my_symbols
-from tickmark.scheduler.slots import Daily, Hourly, Job, is_trading_day
+from tickmark.scheduler.slots import Daily, Hourly, Job
 
 
 async def _fetch(ctx: Context, calls: list[tuple[str, dict[str, Any]]]) -> str:
@@ -44,8 +45,8 @@ async def _snapshot(ctx: Context, slot: str) -> str:
 def jobs(workspace: Workspace) -> list[Job]:
     # The snapshot is taken just before the close, because a past date uses only what was fetched by then.
     return [
-        Job("Market snapshot", Daily(dt.time(15, 40), on=is_trading_day), _snapshot),
-        _for_my_symbols("Price sync", Daily(dt.time(16, 30), on=is_trading_day), "price_history"),
+        Job("Market snapshot", Daily(dt.time(15, 40), on=is_trading_day, days="Trading days"), _snapshot),
+        _for_my_symbols("Price sync", Daily(dt.time(16, 30), on=is_trading_day, days="Trading days"), "price_history"),
         _for_my_symbols("Filings sync", Daily(dt.time(6)), "company_events", "financial_statements"),
         _for_my_symbols("News and social archive", Daily(dt.time(15)), "company_news", "social_posts"),
     ]

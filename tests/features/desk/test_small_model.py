@@ -1,0 +1,20 @@
+"""Optional: set SMALL_MODEL_URL to an OpenAI-compatible server, such as llama.cpp with SmolLM2-360M-Instruct."""
+
+import os
+from contextlib import closing
+
+import pytest
+
+from tests.support.tools import Tools
+
+URL = os.environ.get("SMALL_MODEL_URL")
+
+
+@pytest.mark.skipif(not URL, reason="SMALL_MODEL_URL is not set")
+def test_a_model_that_writes_badly_still_ends_cleanly(tmp_path, vendors, run_here):
+    with closing(Tools(tmp_path, source_gateway=vendors.url, model="openai-compatible:small", model_url=URL)) as tools:
+        run = run_here(tools, analysts=["market"])
+    assert len(run.turns) == 9 and run.rating in ("Buy", "Overweight", "Hold", "Underweight", "Sell", "REVIEW")
+    for turn in run.turns:
+        print(turn.role, [(figure.text, figure.status) for figure in turn.figures])
+        assert all(figure.reason for figure in turn.figures if figure.status in ("contradicted", "unsupported"))
