@@ -10,7 +10,9 @@ from tests.support.lived_in import assert_whole
 from tests.support.tools import Tools
 
 
-@pytest.mark.parametrize("file", sorted(Path(__file__).with_name("released").glob("*.db.gz")), ids=lambda file: file.name)
+@pytest.mark.parametrize(
+    "file", sorted(Path(__file__).with_name("released").glob("*.db.gz")), ids=lambda file: file.name
+)
 def test_a_released_workspace_opens(file, tmp_path, vendors):
     (tmp_path / "tickmark.db").write_bytes(gzip.decompress(file.read_bytes()))
     with closing(Tools(tmp_path, source_gateway=vendors.url)) as tools:
