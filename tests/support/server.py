@@ -20,7 +20,7 @@ TOKEN = "test-token-0123456789abcdef"
 def environment(**settings):
     inherited = {k: v for k, v in os.environ.items() if not k.startswith("TICKMARK_") and not k.endswith("_API_KEY")}
     named = {variable(name): str(value) for name, value in settings.items()}
-    return inherited | {"TICKMARK_TOKEN": TOKEN, "TICKMARK_SCHEDULER": "off"} | named
+    return inherited | {"TICKMARK_TOKEN": TOKEN, "TICKMARK_SCHEDULER": "off", "TICKMARK_SEARCH_MODELS": "off"} | named
 
 
 def events_of(response):

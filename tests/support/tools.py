@@ -14,7 +14,7 @@ from tickmark.features.registry import open_workspace
 class Tools:
     def __init__(self, home, *, demo=False, **settings):
         self.now = datetime(2026, 6, 15, 22, tzinfo=UTC)
-        self.settings = SettingsStore(home=home, token=TOKEN, **settings)
+        self.settings = SettingsStore(home=home, token=TOKEN, **{"search_models": False} | settings)
         self.workspace = open_workspace(self.settings, demo=demo, clock=lambda: self.now)
         self._client = None
 

@@ -16,7 +16,7 @@ from tickmark.core.errors import Refused
 from tickmark.store.database import Base
 
 Values = dict[str, Any]
-_NOT_THE_USERS = ("archive_blobs", "archive_fetches", "rate_slots", "model_calls")
+_NOT_THE_USERS = ("archive_blobs", "archive_fetches", "rate_slots", "model_calls", "source_health")
 _CODECS: dict[str, tuple[type, Callable[[Any], str], Callable[[str], Any]]] = {
     "time": (dt.datetime, dt.datetime.isoformat, dt.datetime.fromisoformat),
     "date": (dt.date, dt.date.isoformat, dt.date.fromisoformat),

@@ -8,11 +8,14 @@ import pytest
 from tests.support.tools import Tools
 
 URL = os.environ.get("SMALL_MODEL_URL")
+NAME = os.environ.get("SMALL_MODEL", "HuggingFaceTB/SmolLM2-360M-Instruct")
 
 
 @pytest.mark.skipif(not URL, reason="SMALL_MODEL_URL is not set")
 def test_a_model_that_writes_badly_still_ends_cleanly(tmp_path, vendors, run_here):
-    with closing(Tools(tmp_path, source_gateway=vendors.url, model="openai-compatible:small", model_url=URL)) as tools:
+    with closing(
+        Tools(tmp_path, source_gateway=vendors.url, model=f"openai-compatible:{NAME}", model_url=URL)
+    ) as tools:
         run = run_here(tools, analysts=["market"])
     assert len(run.turns) == 9 and run.rating in ("Buy", "Overweight", "Hold", "Underweight", "Sell", "REVIEW")
     for turn in run.turns:
