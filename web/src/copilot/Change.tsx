@@ -13,20 +13,31 @@ interface Props {
   send: (message: string) => void;
 }
 
+function inWords(value: unknown): string {
+  if (value === null) return "none";
+  if (typeof value !== "object") return typeof value === "string" ? value : JSON.stringify(value);
+  const part = (inner: unknown) => (inner && typeof inner === "object" ? `(${inWords(inner)})` : inWords(inner));
+  const parts = Array.isArray(value)
+    ? value.map(part)
+    : Object.entries(value).map(([key, inner]) => `${key.replaceAll("_", " ")}: ${part(inner)}`);
+  return parts.join("; ") || "none";
+}
+
 /** A change that was made, or that waits for the user. */
 export function Change({ id, name, args, reason, busy, send }: Props) {
   const read = () => api.GET("/api/actions/{action_id}", { params: { path: { action_id: id! } } });
   const status = useApi(["action", id], read, { enabled: !!id }).data ?? (reason ? "pending" : "done");
   return (
     <div className={`space-y-1.5 rounded-md border p-2.5 ${status === "pending" ? "border-warn" : ""}`}>
-      <p className="flex items-center justify-between gap-2 font-medium first-letter:uppercase">
-        {name.replaceAll("_", " ")} <Badge tone={status === "pending" ? "warn" : "plain"}>{status}</Badge>
+      <p className="flex items-center justify-between gap-2 font-medium">
+        <span className="first-letter:uppercase">{name.replaceAll("_", " ")}</span>
+        <Badge tone={status === "pending" ? "warn" : "plain"}>{status}</Badge>
       </p>
       <dl className="grid grid-cols-[auto_1fr] gap-x-3 text-xs wrap-anywhere">
         {Object.entries(args).map(([key, value]) => (
           <div key={key} className="contents">
-            <dt className="whitespace-nowrap text-muted">{key.replaceAll("_", " ")}</dt>
-            <dd>{typeof value === "string" ? value : JSON.stringify(value)}</dd>
+            <dt className="whitespace-nowrap text-muted first-letter:uppercase">{key.replaceAll("_", " ")}</dt>
+            <dd>{inWords(value)}</dd>
           </div>
         ))}
       </dl>

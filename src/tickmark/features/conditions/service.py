@@ -104,10 +104,10 @@ def _measured(condition: Condition, evidence: Evidence, rows: list[int]) -> Read
     unit = next(column.unit for column in evidence.columns if column.key == condition.field)
     value, line = known[0]
     when = _when(evidence.rows[latest[0]])
-    streak = f"; over the line in {crossed} of the last {condition.periods}" if condition.periods > 1 else ""
+    streak = f"; crossed in {crossed} of the last {condition.periods}" if condition.periods > 1 else ""
     return Reading(
         status="clear" if crossed < len(known) else "met" if crossed == condition.periods else "unknown",
-        detail=f"{format_cell(value, unit)} against {format_cell(line, unit)}"
+        detail=f"Latest {format_cell(value, unit)}, against a line of {format_cell(line, unit)}"
         + f" ({when})" * bool(when)
         + f"{streak}.",
         value=value,

@@ -11,7 +11,13 @@ from tickmark.features.library.tables import Document
 from tickmark.sources.disclosures import report
 from tickmark.sources.models import Filing
 
-__all__ = ["PageHit", "hits", "index_filing", "models_problem"]
+__all__ = ["PageHit", "add_note", "hits", "index_filing", "models_problem"]
+
+
+def add_note(ctx: Context, filename: str, text: str, symbol: str) -> Document:
+    """List a note on `symbol` in the library, dated the as-of day."""
+    tags = shelf.Tags(kind="note", symbol=symbol, date=ctx.as_of.day)
+    return shelf.upload(ctx, filename, text.encode(), tags, embed=False)
 
 
 def index_filing(ctx: Context, symbol: str, filing: Filing) -> Document:

@@ -33,6 +33,7 @@ class ThesisView(Model):
     claim: str
     opened_on: dt.date
     horizon: dt.date | None
+    desk_run: str | None
     standing: str
     criteria: list[Criterion]
     by_eye: list[str]
@@ -94,6 +95,7 @@ async def view(ctx: Context, thesis: Thesis, *, with_trail: bool) -> ThesisView:
         )
     return ThesisView(
         **{name: getattr(thesis, name) for name in ("id", "symbol", "claim", "opened_on", "horizon", "by_eye")},
+        desk_run=thesis.desk_run,
         standing=service.standing([reading for _, reading in health]) if is_open else "closed",
         criteria=[
             Criterion(label=condition.label, field=condition.field, reading=reading) for condition, reading in health

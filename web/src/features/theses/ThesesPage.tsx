@@ -8,7 +8,7 @@ import { EvidenceTable } from "@/evidence/Sourced";
 import { Button } from "@/ui/Button";
 import { Dialog } from "@/ui/Dialog";
 import { Page, Panel } from "@/ui/Layout";
-import { SourceLink, SymbolLink } from "@/ui/Link";
+import { Link, SourceLink, SymbolLink } from "@/ui/Link";
 import { Async, Empty } from "@/ui/States";
 import { Criteria, Standing, useTheses } from "./Criteria";
 import { CloseForm, NoteForm, ThesisForm } from "./Forms";
@@ -29,6 +29,11 @@ const STEPS: Record<string, string> = {
 function Card({ thesis, chosen, choose }: { thesis: ThesisView; chosen: boolean; choose: () => void }) {
   const [dialog, setDialog] = useState<"Revise" | "Close">();
   const done = () => setDialog(undefined);
+  const sizing = new URLSearchParams({
+    tab: "rebalance",
+    symbol: thesis.symbol,
+    ...(thesis.desk_run && { desk_run: thesis.desk_run }),
+  });
   return (
     <Panel
       title={
@@ -44,7 +49,7 @@ function Card({ thesis, chosen, choose }: { thesis: ThesisView; chosen: boolean;
       }
     >
       <Criteria thesis={thesis} />
-      <div className="flex gap-2 border-t pt-2.5">
+      <div className="flex items-center gap-2 border-t pt-2.5">
         <Button aria-expanded={chosen} onClick={choose}>
           Trail
         </Button>
@@ -54,6 +59,11 @@ function Card({ thesis, chosen, choose }: { thesis: ThesisView; chosen: boolean;
               {name}
             </Button>
           ))}
+        {thesis.standing !== "closed" && (
+          <Link href={`/portfolio?${sizing}`} className="link ml-auto">
+            Size it
+          </Link>
+        )}
       </div>
       {chosen && (
         <>

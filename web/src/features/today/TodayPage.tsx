@@ -36,12 +36,12 @@ function Changes() {
                   <p className="space-x-2">
                     <SymbolLink symbol={change.symbol} /> <Badge tone={TONES[change.kind]}>{change.kind}</Badge>
                   </p>
-                  <p className="text-muted">
+                  <p className="text-muted first-letter:uppercase">
                     {change.what}
                     {change.kind !== "Price" && (
                       <>
                         {" "}
-                        · {change.date} ·{" "}
+                        · <span className="whitespace-nowrap">{change.date}</span> ·{" "}
                         <span className="underline">
                           <SourceLink href={change.url}>Open</SourceLink>
                         </span>
