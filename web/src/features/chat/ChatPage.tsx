@@ -13,7 +13,7 @@ export default function ChatPage() {
   const [thread, setThread] = useUrlState("thread", "");
   const [search, setSearch] = useState("");
   const q = useDebounced(search);
-  const threads = useApi(["threads", q], () => api.GET("/api/threads", { params: { query: { q } } }), {
+  const threads = useApi(["threads", q, thread], () => api.GET("/api/threads", { params: { query: { q } } }), {
     placeholderData: (last) => last,
   });
   const artifacts = useArtifacts(thread);

@@ -5,6 +5,13 @@ import { EvidenceTable, Stats } from "@/evidence/Sourced";
 import { SeriesChart } from "@/ui/Chart";
 import { Async, Empty } from "@/ui/States";
 
+/** A widget is narrow, so what only qualifies a row comes after its figures. */
+function columnsOf({ columns, rows }: Evidence) {
+  const keys = columns.map(({ key }) => key).filter((key) => rows.some((row) => row[key] !== null));
+  const last = keys.includes("end") ? ["start", "filed", "currency"] : ["currency"];
+  return keys.toSorted((a, b) => +last.includes(a) - +last.includes(b));
+}
+
 function Drawn({ widget, tables, height }: { widget: Widget; tables: Evidence[]; height: number }) {
   const fitting = tables.filter(({ columns }) => !widget.field || columns.some(({ key }) => key === widget.field));
   const plot = fitting.map((table) => plotOf(table, widget.field)).find(Boolean);
@@ -13,7 +20,7 @@ function Drawn({ widget, tables, height }: { widget: Widget; tables: Evidence[];
     return <Stats shape="tiles" evidence={fitting[0]} keys={widget.field ? [widget.field] : undefined} />;
   const table = fitting.find(({ rows }) => rows.length > 1);
   return table ? (
-    <EvidenceTable evidence={table} limit={15} />
+    <EvidenceTable evidence={table} columns={columnsOf(table)} limit={15} />
   ) : (
     tables.map((one) => <EvidenceView key={one.id} evidence={one} />)
   );

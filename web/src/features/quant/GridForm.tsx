@@ -60,7 +60,7 @@ export function GridForm({
             setText(JSON.stringify(typed));
           }}
         >
-          {names.map((name) => field(name, name, rule.params?.[name]?.toString()))}
+          {names.map((name) => field(name, name.replaceAll("_", " "), rule.params?.[name]?.toString()))}
           {walk && [field("train_years", "Train, years"), field("test_years", "Test, years")]}
           <Button type="submit">{walk ? "Walk forward" : "Sweep"}</Button>
         </form>

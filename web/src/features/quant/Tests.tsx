@@ -21,6 +21,13 @@ export function WalkForward({ setup, plan }: { setup: Setup; plan: Plan }) {
   return <Running query={query}>{({ evidence }) => <Outcome evidence={evidence} />}</Running>;
 }
 
+function onLuck(deflated: number, overfitting: number | null) {
+  if (deflated < 0.95) return "The best variant could be luck.";
+  if (overfitting !== null && overfitting >= 0.5)
+    return "The best variant beats luck, but its lead over the others could be luck.";
+  return "The best variant did better than luck would explain.";
+}
+
 export function Sweep({ setup, plan }: { setup: Setup; plan: Plan }) {
   const query = useTool("sweep_backtest", { ...argumentsOf(setup), warm_up: setup.warmUp, grid: plan.grid }, ONCE);
   return (
@@ -29,6 +36,9 @@ export function Sweep({ setup, plan }: { setup: Setup; plan: Plan }) {
         <>
           <Panel title={data.title} actions={<span className="text-muted">{`${data.start} to ${data.end}`}</span>}>
             <div className="space-y-3">
+              {data.deflated_sharpe !== null && (
+                <p className="text-base font-medium">{onLuck(data.deflated_sharpe, data.overfitting_probability)}</p>
+              )}
               <Stats evidence={summary} shape="tiles" />
               <p className="text-xs text-muted">
                 The deflated Sharpe ratio is the chance that the best variant truly beats the best that luck would give
