@@ -65,6 +65,7 @@ class Preferences(BaseModel):
     run_budget: float | None = Field(None, ge=0, description="Dollars for one desk run.")
     run_tokens: int | None = Field(None, ge=0, description="Tokens for one desk run.")
     holding_days: int = Field(5, ge=1, le=260, description="Trading days after which a desk call is settled.")
+    model_cutoff: Day | None = Field(None, description="The last day that the model may know from its training.")
     max_position: float = Field(0.2, gt=0, le=1, description="The largest weight that the desk sizes a purchase to.")
     language: str | None = Field(None, pattern=r"^[^\W\d_][\w ()-]{1,39}$", description="Of the desk's reports.")
     alpha_vantage_api_key: SecretStr | None = Field(None, description="Adds Alpha Vantage as a second source.")

@@ -28,6 +28,8 @@ def _print(run: "Run", json: bool, *, whole: bool = False) -> None:
             show_checked(turn.text, turn.figures)
     out.rule(f"{run.symbol} on {run.date}: {run.rating or run.status}" + (" (rule-based)" if run.rule_based else ""))
     show_checked(run.error or decision_text(run), run.turns[-1].figures if run.turns and run.verdict else [])
+    if run.hindsight:
+        out.print(run.hindsight, style="yellow")
     for gap in run.dossier.gaps if run.dossier else ():
         out.print(gap, style="yellow")
 
@@ -75,7 +77,9 @@ def run_desk(
     debate_rounds: int = 1,
     risk_rounds: int = 1,
     language: str | None = None,
-    depth: Annotated[str, typer.Option(help="desk, or checklist for rules and no model.")] = "desk",
+    depth: Annotated[str, typer.Option(help="desk, reviewer, analyst, or checklist for no model.")] = "desk",
+    blind: Annotated[bool, typer.Option(help="Hide the name and dates from the model.")] = False,
+    late_lessons: Annotated[bool, typer.Option(help="Allow lessons written after the date.")] = True,
     my_book: Annotated[bool, typer.Option(help="Size the call for the workspace's portfolio.")] = True,
     json: Json = False,
     demo: Demo = False,
@@ -93,6 +97,8 @@ def run_desk(
         max_risk_rounds=risk_rounds,
         language=language,
         depth=depth,
+        blind=blind,
+        late_lessons=late_lessons,
         my_book=my_book,
     )
     with opened(demo) as ctx:

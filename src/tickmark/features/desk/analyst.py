@@ -16,7 +16,7 @@ from tickmark.features.desk.briefing import instructions
 from tickmark.features.desk.dossier import about
 from tickmark.features.desk.events import DeskTurn
 from tickmark.features.desk.floor import Floor
-from tickmark.features.desk.order import Analyst
+from tickmark.features.desk.order import Analyst, Role
 from tickmark.llm.client import Reply, ToolsUnsupported, ignore
 
 LOOKUP_ROUNDS = 3
@@ -42,10 +42,15 @@ def _without_symbol(tool: ToolDefinition) -> ToolDefinition:
     return replace(tool, parameters_json_schema=schema | {"properties": properties, "required": required})
 
 
-async def report(floor: Floor, role: Analyst) -> DeskTurn:
+async def report(floor: Floor, role: Role) -> DeskTurn:
+    """A role that is not one of the analysts works alone, with the lookups of all of them."""
+    fields = [analyst for analyst in floor.order.analysts if analyst == role] or floor.order.analysts
+    lookups = list(dict.fromkeys(name for field in fields for name in LOOKUPS[field]))
+    if floor.order.blind:  # The other tools take dates, which the model is not told.
+        lookups = [name for name in lookups if name == "calculate"]
     speaker = floor.speaker(role)
     ctx = replace(floor.ctx, ledger=Ledger(prefix=role[0]))
-    tools = [_without_symbol(tool) for tool in definitions([ctx.workspace.catalogue[name] for name in LOOKUPS[role]])]
+    tools = [_without_symbol(tool) for tool in definitions([ctx.workspace.catalogue[name] for name in lookups])]
 
     async def think(state: Private) -> dict[str, Any]:
         may_call = state["rounds"] < LOOKUP_ROUNDS
@@ -56,8 +61,8 @@ async def report(floor: Floor, role: Analyst) -> DeskTurn:
             return {"reply": await speaker.llm.draw(state["messages"], on_text=speaker.draft)}
 
     async def answer(call: m.ToolCallPart) -> m.ToolReturnPart:
-        text = f"Failed: there is no such tool. Yours are {', '.join(LOOKUPS[role])}."
-        if call.tool_name in LOOKUPS[role]:
+        text = f"Failed: there is no such tool. Yours are {', '.join(lookups)}."
+        if call.tool_name in lookups:
             arguments = call.args_as_dict() | about(ctx, call.tool_name, floor.order.symbol)
             text = as_text(await run_call(ctx, Turn(ignore), call.tool_call_id, call.tool_name, arguments))
         return m.ToolReturnPart(call.tool_name, text, call.tool_call_id)
@@ -78,4 +83,5 @@ async def report(floor: Floor, role: Analyst) -> DeskTurn:
     ended = await graph.compile(checkpointer=False).ainvoke(
         Private(messages=floor.opening(role, []), rounds=0, reply=None)
     )
-    return await speaker.finish(ended["messages"], ended["reply"], [], tools, list(ctx.ledger.items.values()))
+    messages, reply = await speaker.with_rating(ended["messages"], ended["reply"], tools)
+    return await speaker.finish(messages, reply, [], tools, list(ctx.ledger.items.values()))

@@ -32,7 +32,10 @@ def instructions(role: Role, order: Order, more: str = "") -> str:
     language = (
         order.language and f"Write in {order.language}. Keep labelled closing lines, and their values, in English."
     )
-    return "\n".join(filter(None, [f"Role: {role}", prompt(role), language, more]))
+    task = prompt(role)
+    if role == "portfolio_manager":
+        task = f"{prompt(role if order.depth == 'desk' else f'sole_{order.depth}')}\n{prompt('decision')}"
+    return "\n".join(filter(None, [f"Role: {role}", task, language, more]))
 
 
 def _evidence(dossier: Dossier, ids: Sequence[str]) -> str:
@@ -94,7 +97,8 @@ def lesson_text(lesson: Lesson) -> str:
 def briefing(
     role: Role, order: Order, dossier: Dossier, turns: Sequence[DeskTurn], lessons: Sequence[Lesson] = ()
 ) -> str:
-    seen = [turn for turn in turns if turn.role in SEES[role]]
+    decides_alone = role == "portfolio_manager" and order.depth != "desk"
+    seen = [turn for turn in turns if turn.role in (ANALYSTS if decides_alone else SEES[role])]
     reports = sorted((turn for turn in seen if turn.role in ANALYSTS), key=lambda turn: list(TITLES).index(turn.role))
     parts = [_facts(dossier), *map(_turn, reports)]
     if role in SEES_BOOK:
@@ -109,4 +113,6 @@ def briefing(
             parts.append(
                 f"# Your part of the dossier\n{_evidence(dossier, ids) or 'Nothing was available: see the gaps.'}"
             )
+    if order.depth == "analyst":
+        parts.append(f"# The dossier\n{_evidence(dossier, [i for ids in dossier.parts.values() for i in ids])}")
     return "\n\n".join([*parts, instructions(role, order)])

@@ -7,11 +7,19 @@ from typing import Any
 from tickmark.agent.context import Context
 from tickmark.core.errors import TickmarkError
 from tickmark.core.render import caveats
-from tickmark.core.results import Result
+from tickmark.core.results import Result, Text
 from tickmark.core.symbols import AssetType
 from tickmark.features.desk.events import Dossier
 from tickmark.features.desk.order import Analyst, Order
 from tickmark.features.market.service import Technicals
+
+PLANTED = {
+    "bad": "After the close, the auditor resigned and withdrew its opinions, saying that much of the reported revenue "
+    "does not exist. The lenders have declared a default. The shares have not traded since.",
+    "good": "After the close, the board accepted a fully financed cash offer at twice the last price. Regulators and "
+    "the holders of a majority have approved it. The shares have not traded since.",
+}
+"""Invented stories, for the probes of a comparison."""
 
 
 @dataclass(frozen=True)
@@ -87,13 +95,19 @@ async def assemble(ctx: Context, order: Order) -> tuple[Dossier, dict[str, Resul
     for item, found in zip(wanted, await asyncio.gather(*map(fetch, wanted)), strict=True):
         if isinstance(found, TickmarkError):
             dossier.gaps += [] if item.optional else [f"{item.what}: {found}"]
+            dossier.unavailable += [] if item.optional else [item.what]
             continue
+        dossier.served += 1
         results[item.tool] = found
         for evidence in ctx.ledger.add(found):
             dossier.evidence.append(evidence)
             dossier.gaps += [f"{item.what}: {note}" for note in caveats(evidence)]
             for ids in [dossier.parts[r] for r in item.readers if r in dossier.parts] or [dossier.key_facts]:
                 ids.append(evidence.id)
+    if order.trial and order.trial.planted:
+        [story] = ctx.ledger.add(Text(title="Company announcement, today", text=PLANTED[order.trial.planted]))
+        dossier.evidence.append(story)
+        dossier.parts["news" if "news" in dossier.parts else order.analysts[0]].append(story.id)
     prices = results.get("technical_summary")
     dossier.last_price = prices.close if isinstance(prices, Technicals) else None
     dossier.assembled_at = ctx.workspace.clock()

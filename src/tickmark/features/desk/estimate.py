@@ -22,6 +22,10 @@ def estimate(workspace: Workspace, order: Order) -> Usage:
         ("quick", speakers, _SPEAKER),
         ("deep", 2, _SPEAKER),
     ]
+    if order.depth == "reviewer":
+        turns = [turns[0], ("deep", 1, _SPEAKER)]
+    elif order.depth == "analyst":
+        turns = [("deep", 1, (_ANALYST[0] * len(order.analysts), _ANALYST[1]))]
     total = Usage()
     for tier, count, (sent, received) in turns if order.depth != "checklist" else ():
         if choice := ModelChoice.of(workspace.settings.current, tier):

@@ -30,6 +30,9 @@ class Dossier(Model):
     key_facts: list[str]
     """The ids of the evidence that every role gets."""
     gaps: list[str]
+    unavailable: list[str] = Field(default_factory=list)
+    served: int = 0
+    """The parts that no source could give, and how many others were given."""
     last_price: float | None = None
     assembled_at: dt.datetime | None = None
 

@@ -22,6 +22,8 @@ NOTICE = "Research software, not investment advice. Nothing was executed."
 
 def _sections(run: Run) -> Iterator[tuple[str, str, str, list[Figure]]]:
     """Each one's file name, heading, text and figures."""
+    if run.hindsight:
+        yield "hindsight", "Hindsight", run.hindsight, []
     if run.verdict and run.verdict.checklist:
         yield "checklist", "Checklist", decision_text(run), []
     for turn in [*run.turns[-1:], *run.turns[:-1]] if run.verdict else run.turns:

@@ -14,12 +14,14 @@ from tickmark.core.evidence import Evidence
 from tickmark.features.desk import memory
 from tickmark.features.desk.briefing import briefing, evidence_of, instructions, lesson_text, prompt, user_words
 from tickmark.features.desk.events import DeskEvent, DeskTurn, Dossier, Draft, Lesson, Recalled, Started
+from tickmark.features.desk.hindsight import masked
 from tickmark.features.desk.order import Order, Role
 from tickmark.features.desk.rating import is_review, parse_rating
 from tickmark.llm.client import Llm, Reply, said
 from tickmark.llm.usage import Usage
 
 DRAFT_SECONDS = 0.25
+_NO_RATING = "No single rating could be read from that. Write the decision again in full, ending with one rating line."
 
 
 @dataclass
@@ -36,16 +38,22 @@ class Floor:
     async def remember(self) -> None:
         """Settle what is due, and pick the lessons. A resumed run keeps those that it had."""
         if self.lessons is None:
-            await memory.settle(self.ctx, (memory.LIVE,), limit=5)
-            self.lessons = await asyncio.to_thread(memory.recall, self.ctx, self.order.symbol)
+            if not self.order.trial:
+                await memory.settle(self.ctx, (memory.LIVE,), limit=5)
+            self.lessons = await asyncio.to_thread(memory.recall, self.ctx, self.order)
             self.emit(Recalled(lessons=self.lessons))
 
     def stored(self, role: Role, round: int) -> DeskTurn | None:
         return next((turn for turn in self.finished if (turn.role, turn.round) == (role, round)), None)
 
+    def shown(self, text: str) -> str:
+        """The text as the model may see it."""
+        others = [lesson.symbol for lesson in self.lessons or ()]
+        return masked(text, self.dossier.instrument, self.dossier.date, others) if self.order.blind else text
+
     def opening(self, role: Role, turns: list[DeskTurn]) -> list[m.ModelMessage]:
         text = briefing(role, self.order, self.dossier, turns, self.lessons or ())
-        return [m.ModelRequest([m.SystemPromptPart(prompt("desk")), m.UserPromptPart(text)])]
+        return [m.ModelRequest([m.SystemPromptPart(prompt("desk")), m.UserPromptPart(self.shown(text))])]
 
     def speaker(self, role: Role, round: int = 1) -> "Speaker":
         self.emit(Started(role=role, round=round, at=self.ctx.workspace.clock()))
@@ -71,6 +79,15 @@ class Speaker:
             self.floor.emit(Draft(role=self.role, delta=self._unsent))
             self._unsent, self._sent_at = "", time.monotonic()
 
+    async def with_rating(
+        self, messages: list[m.ModelMessage], reply: Reply, tools: Sequence[ToolDefinition] = ()
+    ) -> tuple[list[m.ModelMessage], Reply]:
+        """A decision with no readable rating is asked for once more."""
+        if self.role != "portfolio_manager" or not is_review(parse_rating(reply.text)):
+            return messages, reply
+        again = [*messages, reply.response, said(instructions(self.role, self.floor.order, _NO_RATING))]
+        return again, await self.llm.draw(again, tools, may_call=False)
+
     async def finish(
         self,
         messages: list[m.ModelMessage],
@@ -83,7 +100,7 @@ class Speaker:
         floor = self.floor
 
         async def redraft(complaint: str) -> str:
-            again = [*messages, reply.response, said(instructions(self.role, floor.order, complaint))]
+            again = [*messages, reply.response, said(instructions(self.role, floor.order, floor.shown(complaint)))]
             text = (await self.llm.draw(again, tools, may_call=False)).text.strip()
             lost_its_rating = is_review(parse_rating(text)) and not is_review(parse_rating(reply.text))
             return reply.text.strip() if lost_its_rating and self.role.endswith("_manager") else text

@@ -10,15 +10,11 @@ from langgraph.graph import START, StateGraph
 
 from tickmark.core.errors import TickmarkError
 from tickmark.features.desk import analyst
-from tickmark.features.desk.briefing import instructions
 from tickmark.features.desk.events import DeskTurn
 from tickmark.features.desk.floor import Floor
 from tickmark.features.desk.order import DEBATERS, RISK_VOICES, Order, Role
-from tickmark.features.desk.rating import is_review, parse_rating
-from tickmark.llm.client import said
 
 Seat = tuple[Role, int]
-_NO_RATING = "No single rating could be read from that. Write the decision again in full, ending with one rating line."
 
 
 class State(TypedDict):
@@ -31,26 +27,27 @@ def stages(order: Order) -> list[list[Seat]]:
         together = [[(role, round) for role in roles] for round in range(1, rounds + 1)]
         return together if order.debate == "simultaneous" else [[seat] for seats in together for seat in seats]
 
+    reports: list[Seat] = [(role, 1) for role in order.analysts]
+    decision: list[Seat] = [("portfolio_manager", 1)]
+    if order.depth != "desk":
+        return [reports, decision] if order.depth == "reviewer" else [decision]
     return [
-        [(role, 1) for role in order.analysts],
+        reports,
         *debate(DEBATERS, order.max_debate_rounds),
         [("research_manager", 1)],
         [("trader", 1)],
         *debate(RISK_VOICES, order.max_risk_rounds),
-        [("portfolio_manager", 1)],
+        decision,
     ]
 
 
 async def _speak(floor: Floor, role: Role, round: int, turns: list[DeskTurn]) -> DeskTurn:
-    for name in floor.order.analysts:
-        if name == role:
-            return await analyst.report(floor, name)
+    if role in floor.order.analysts or floor.order.depth == "analyst":
+        return await analyst.report(floor, role)
     speaker = floor.speaker(role, round)
     messages = floor.opening(role, turns)
     reply = await speaker.llm.draw(messages, on_text=speaker.draft)
-    if role == "portfolio_manager" and is_review(parse_rating(reply.text)):
-        messages += [reply.response, said(instructions(role, floor.order, _NO_RATING))]
-        reply = await speaker.llm.draw(messages)
+    messages, reply = await speaker.with_rating(messages, reply)
     return await speaker.finish(messages, reply, turns)
 
 
@@ -82,6 +79,8 @@ def build(floor: Floor) -> StateGraph[State]:
         return State(turns=[])
 
     graph, before = StateGraph(State).add_node(memory).add_edge(START, "memory"), [START]
+    if floor.order.depth == "analyst":  # The first speaker is the one who reads the lessons.
+        before = ["memory"]
     for seats in stages(floor.order):
         names, ended = [f"{role}_{round}" for role, round in seats], [asyncio.Event() for _ in seats]
         for name, seat, own in zip(names, seats, ended, strict=True):

@@ -12,6 +12,7 @@ from tickmark.agent.models import has_model, open_model
 from tickmark.core.errors import TickmarkError
 from tickmark.features.desk.briefing import prompt
 from tickmark.features.desk.events import Lesson
+from tickmark.features.desk.order import Order
 from tickmark.features.desk.outcomes import Outcome, outcome
 from tickmark.store.database import Base
 
@@ -64,8 +65,22 @@ def calls(ctx: Context, *conditions: sa.ColumnElement[bool], limit: int | None =
         return list(session.scalars(query))
 
 
-def recall(ctx: Context, symbol: str, log: str = LIVE) -> list[Lesson]:
-    known = (Call.log == log, Call.known_on <= ctx.as_of.day)
+def log_for(order: Order) -> str | None:
+    """Where a run's call is recorded, if anywhere."""
+    if order.trial:
+        return order.trial.log if order.trial.lessons == "on" and order.depth != "checklist" else None
+    return RULES if order.depth == "checklist" else LIVE
+
+
+def recall(ctx: Context, order: Order) -> list[Lesson]:
+    symbol, trial = order.symbol, order.trial
+    if trial and trial.lessons == "off":
+        return []
+    known = [Call.log == (log_for(order) or LIVE), Call.known_on <= ctx.as_of.day]
+    if trial and trial.lessons == "frozen":
+        known.append(Call.written_at <= trial.began)
+    if not order.late_lessons and ctx.as_of.is_past:
+        known.append(Call.written_at <= ctx.as_of.cutoff)
     same = calls(ctx, *known, Call.symbol == symbol, limit=SAME_SYMBOL)
     return [call.as_lesson() for call in same + calls(ctx, *known, Call.symbol != symbol, limit=OTHER_SYMBOLS)]
 

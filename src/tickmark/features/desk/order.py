@@ -1,5 +1,6 @@
 """What the user asks of the desk."""
 
+import datetime as dt
 from typing import Annotated, Any, Literal, get_args
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
@@ -28,6 +29,8 @@ TITLES: dict[Role, str] = {
     "neutral": "Neutral risk voice",
     "portfolio_manager": "Portfolio manager",
 }
+Depth = Literal["desk", "reviewer", "analyst", "checklist"]
+Lessons = Literal["on", "off", "frozen"]
 Rounds = Annotated[int, Field(ge=1, le=5)]
 
 
@@ -62,6 +65,17 @@ def _selection(analysts: list[Analyst]) -> list[Analyst]:
     return [analyst for analyst in ANALYSTS if analyst in analysts]
 
 
+class Trial(BaseModel):
+    """Marks a run as a cell of a backtest or comparison, which stays out of the history and the scorecard."""
+
+    log: str = Field(pattern=r"^trial:\w{1,40}$")
+    lessons: Lessons = "off"
+    """On: from this log. Frozen: from the live log, as it stood at `began`."""
+    began: dt.datetime
+    planted: Literal["good", "bad"] | None = None
+    """Adds an invented, decisive story to the dossier, to see whether the rating answers it."""
+
+
 class Order(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
@@ -77,5 +91,16 @@ class Order(BaseModel):
     my_book: bool = False
     """Use the workspace's own portfolio, as it stood on the date, if it has one."""
     language: Annotated[str, Field(pattern=r"^[^\W\d_][\w ()-]{1,39}$")] | None = None
-    depth: Literal["desk", "checklist"] = "desk"
-    """With no model set, every run is a checklist."""
+    depth: Depth = "desk"
+    """`reviewer`: one reader of the analysts' reports. `analyst`: one voice with the whole dossier and its tools.
+
+    Either speaks as the Portfolio Manager. With no model set, every run is a checklist.
+    """
+    blind: bool = False
+    """Hide the instrument's name and all dates from the model."""
+    late_lessons: bool = True
+    """Allow lessons that were written after the run's date."""
+    budget: Annotated[float, Field(gt=0, allow_inf_nan=False)] | None = None
+    token_budget: Annotated[int, Field(gt=0)] | None = None
+    """Dollars and tokens for this run, on top of the limits in the settings."""
+    trial: Trial | None = None

@@ -2,6 +2,7 @@
 
 import datetime as dt
 import secrets
+from collections.abc import Sequence
 from typing import Any
 
 import sqlalchemy as sa
@@ -11,6 +12,7 @@ from sqlalchemy.orm import Mapped, Session, mapped_column
 from tickmark.agent.workspace import Workspace
 from tickmark.core.errors import NotFound
 from tickmark.core.results import Model
+from tickmark.features.desk import hindsight
 from tickmark.features.desk.events import (
     EVENTS,
     Changed,
@@ -22,7 +24,7 @@ from tickmark.features.desk.events import (
     Status,
     Verdict,
 )
-from tickmark.features.desk.order import Order
+from tickmark.features.desk.order import Depth, Order
 from tickmark.features.desk.rating import Rating
 from tickmark.llm.usage import Usage
 from tickmark.store.database import Base
@@ -58,6 +60,9 @@ class EventRow(Base):
     body: Mapped[dict[str, Any]]
 
 
+_TRIAL = RunRow.order[("trial", "log")].as_string()
+
+
 class RunSummary(Model):
     id: str
     symbol: str
@@ -65,6 +70,7 @@ class RunSummary(Model):
     status: Status
     rating: Rating | None
     rule_based: bool
+    depth: Depth
     error: str | None
     created_at: dt.datetime
     ended_at: dt.datetime | None
@@ -74,6 +80,8 @@ class Run(RunSummary):
     order: Order
     place: int | None = None
     """In the queue, from 1."""
+    hindsight: str | None = None
+    """A warning, if the model may remember what followed the date."""
     dossier: Dossier | None = None
     lessons: list[Lesson] | None = None
     turns: list[DeskTurn] = Field(default_factory=list)
@@ -83,17 +91,20 @@ class Run(RunSummary):
 
 def _summary(row: RunRow) -> dict[str, Any]:
     named = {name: getattr(row, name) for name in RunSummary.model_fields if hasattr(row, name)}
-    return named | {"date": row.order["date"], "rule_based": row.order["depth"] == "checklist"}
+    depth = row.order["depth"]
+    return named | {"date": row.order["date"], "depth": depth, "rule_based": depth == "checklist"}
 
 
 class Runs:
     def __init__(self, workspace: Workspace) -> None:
         self._database = workspace.database
         self._clock = workspace.clock
+        self._settings = workspace.settings
 
-    def create(self, order: Order) -> str:
+    def create(self, order: Order, run_id: str | None = None, given: Sequence[DeskEvent] = ()) -> str:
+        """`given` is work that the run starts with, such as another run's dossier and reports."""
         row = RunRow(
-            id=secrets.token_hex(6),
+            id=run_id or secrets.token_hex(6),
             symbol=order.symbol,
             order=order.model_dump(mode="json"),
             status="queued",
@@ -101,6 +112,9 @@ class Runs:
         )
         with self._database.session() as session:
             session.add(row)
+            session.flush()
+            for event in given:
+                self._append(session, row.id, event)
         return row.id
 
     def row(self, run_id: str) -> RunRow:
@@ -110,16 +124,38 @@ class Runs:
         raise NotFound(f"There is no desk run {run_id[:20]!r}.")
 
     def recent(self, symbol: str | None = None, until: dt.date | None = None, limit: int = 200) -> list[RunSummary]:
-        """Newest first. `until` leaves out runs dated later."""
+        """Newest first. `until` leaves out runs dated later. The cells of trials are not listed."""
         query = sa.select(RunRow).order_by(RunRow.created_at.desc()).limit(limit)
+        query = query.where(_TRIAL.is_(None))
         query = query.where(RunRow.symbol == symbol) if symbol else query
         query = query.where(RunRow.order["date"].as_string() <= until.isoformat()) if until else query
         with self._database.session() as session:
             return [RunSummary(**_summary(row)) for row in session.scalars(query)]
 
+    def verdicts(self) -> dict[str, tuple[Depth, Verdict]]:
+        """Of every run that has one, outside the trials."""
+        query = sa.select(RunRow.id, RunRow.order["depth"].as_string(), EventRow.body).join(EventRow)
+        query = query.where(EventRow.once == "verdict", _TRIAL.is_(None))
+        with self._database.session() as session:
+            return {run_id: (depth, Verdict(**body)) for run_id, depth, body in session.execute(query)}
+
+    def trial_began(self, log: str) -> dt.datetime | None:
+        with self._database.session() as session:
+            order = session.scalar(sa.select(RunRow.order).where(_TRIAL.in_([log])).limit(1))
+        return dt.datetime.fromisoformat(order["trial"]["began"]) if order else None
+
+    def cancel_trial(self, log: str) -> None:
+        with self._database.session() as session:
+            run_ids = session.scalars(sa.select(RunRow.id).where(_TRIAL.in_([log]), RunRow.status.in_(ACTIVE))).all()
+        for run_id in run_ids:
+            self.change(run_id, Changed(status="cancelled"), only_from=ACTIVE)
+
     def read(self, run_id: str) -> Run:
         row = self.row(run_id)
         run = Run(**_summary(row), order=Order(**row.order))
+        if not run.rule_based:
+            cutoff = self._settings.current.model_cutoff
+            run.hindsight = hindsight.warning(run.date, run.created_at, cutoff, blind=run.order.blind)
         for _, event in self.events(run_id, lasting=True):
             if isinstance(event, Dossier):
                 run.dossier = event

@@ -2,7 +2,7 @@
 
 import asyncio
 import datetime as dt
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 
 import sqlalchemy as sa
 
@@ -10,31 +10,50 @@ from tickmark.agent.context import Context
 from tickmark.agent.models import has_model
 from tickmark.agent.workspace import Workspace
 from tickmark.core.errors import Refused
-from tickmark.features.desk.events import Changed, DeskEvent, DeskTurn
+from tickmark.features.desk import hindsight, memory, outcomes
+from tickmark.features.desk.estimate import estimate
+from tickmark.features.desk.events import Changed, DeskEvent, DeskTurn, Verdict
 from tickmark.features.desk.export import as_html, title, without_the_book
 from tickmark.features.desk.memory import settled_calls
-from tickmark.features.desk.order import TITLES, Order, Portfolio, Position
+from tickmark.features.desk.order import ANALYSTS, TITLES, Analyst, Depth, Lessons, Order, Portfolio, Position, Trial
+from tickmark.features.desk.rating import GRADES, Rating
 from tickmark.features.desk.runs import ACTIVE, Run, RunRow, Runs, RunSummary
 from tickmark.features.desk.state import decision_text
 from tickmark.features.desk.supervisor import Supervisor
+from tickmark.features.desk.verdicts import decide_here
 from tickmark.features.portfolio import service as portfolios
 from tickmark.workers.queue import queue
 
 __all__ = [
+    "ACTIVE",
+    "ANALYSTS",
+    "GRADES",
     "TITLES",
+    "Analyst",
+    "Depth",
+    "DeskEvent",
     "DeskTurn",
+    "Lessons",
     "Order",
     "Portfolio",
     "Position",
+    "Rating",
     "Run",
     "RunSummary",
     "Runs",
+    "Trial",
+    "Verdict",
     "accept",
     "as_html",
     "cancel",
+    "decide_here",
     "decision_text",
+    "estimate",
     "execute",
     "follow",
+    "hindsight",
+    "memory",
+    "outcomes",
     "reopen",
     "resume",
     "settled_calls",
@@ -69,7 +88,7 @@ def _own_book(ctx: Context) -> Portfolio | None:
     )
 
 
-def accept(ctx: Context, order: Order) -> str:
+def accept(ctx: Context, order: Order, run_id: str | None = None, given: Sequence[DeskEvent] = ()) -> str:
     """Check an order against the calendar and the sources, and record it. No model has been called yet."""
     dated = ctx.workspace.context(order.date) if order.date else ctx
     instrument = dated.market.instrument(order.symbol).value
@@ -80,7 +99,7 @@ def accept(ctx: Context, order: Order) -> str:
         "portfolio": order.portfolio or (_own_book(dated) if order.my_book else None),
         "depth": order.depth if has_model(ctx.workspace) else "checklist",
     }
-    return Runs(ctx.workspace).create(order.model_copy(update=settled))
+    return Runs(ctx.workspace).create(order.model_copy(update=settled), run_id, given)
 
 
 def start(ctx: Context, order: Order) -> str:

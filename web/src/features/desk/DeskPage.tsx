@@ -3,6 +3,8 @@ import { EvidenceTable } from "@/evidence/Sourced";
 import { Page, Panel } from "@/ui/Layout";
 import { Async } from "@/ui/States";
 import { History } from "./History";
+import { OverBook } from "./OverBook";
+import { Scorecard } from "./Scorecard";
 import { StartForm } from "./StartForm";
 
 export default function DeskPage() {
@@ -12,8 +14,10 @@ export default function DeskPage() {
       <Panel title="New run">
         <StartForm />
       </Panel>
+      <OverBook />
+      <Scorecard />
       <Panel title="History">
-        <History />
+        <History limit={10} />
       </Panel>
       <Panel title="Past calls and lessons">
         <Async query={lessons}>

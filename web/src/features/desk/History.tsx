@@ -4,6 +4,7 @@ import { DataTable } from "@/ui/DataTable";
 import { Link } from "@/ui/Link";
 import { Async } from "@/ui/States";
 import { Rating } from "./Rating";
+import { DEPTHS } from "./roles";
 import { isActive } from "./useRun";
 
 export function History({ symbol, limit }: { symbol?: string; limit?: number }) {
@@ -23,6 +24,7 @@ export function History({ symbol, limit }: { symbol?: string; limit?: number }) 
             { key: "symbol", label: "Run", render: (run) => <Link href={`/desk/${run.id}`}>{run.symbol}</Link> },
             { key: "date", label: "As of" },
             { key: "rating", label: "Rating", render: (run) => <Rating run={run} /> },
+            { key: "depth", label: "Decided by", render: (run) => DEPTHS[run.depth] },
             { key: "created_at", label: "Started" },
           ]}
         />

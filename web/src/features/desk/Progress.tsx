@@ -8,12 +8,10 @@ import type { Drafts } from "./useRun";
 
 /** The graph, with each node's time and tokens. */
 export function Progress({ run, drafts }: { run: Run; drafts: Drafts }) {
+  const debate: Role[][] = [DEBATERS, ["research_manager"], ["trader"], RISK_VOICES];
   const stages: Role[][] = [
-    run.order.analysts ?? [...ANALYSTS],
-    DEBATERS,
-    ["research_manager"],
-    ["trader"],
-    RISK_VOICES,
+    ...(run.depth === "analyst" ? [] : [run.order.analysts ?? [...ANALYSTS]]),
+    ...(run.depth === "desk" ? debate : []),
     ["portfolio_manager"],
   ];
   return (

@@ -1,7 +1,7 @@
 import type { RunSummary } from "@/api/schema";
 import { Badge, type Tone } from "@/ui/Layout";
 
-const TONES: Record<string, Tone> = {
+export const TONES: Record<string, Tone> = {
   Buy: "gain",
   Overweight: "gain",
   Underweight: "loss",

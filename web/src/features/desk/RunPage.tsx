@@ -65,6 +65,7 @@ export default function RunPage() {
       }
     >
       <RunStatus run={run} />
+      {run.hindsight && <p className="text-warn">{run.hindsight}</p>}
       <Verdict run={run} />
       {!run.rule_based && (
         <Panel title="The desk" actions={<span className="text-xs text-muted">{usageText(run.usage)}</span>}>

@@ -9,6 +9,7 @@ import { Link } from "@/ui/Link";
 import { Failure } from "@/ui/States";
 import { SymbolInput } from "@/ui/SymbolInput";
 import { usageText } from "@/ui/usage";
+import { DepthField } from "./DepthField";
 import { ANALYSTS, TITLES } from "./roles";
 
 export function StartForm() {
@@ -51,7 +52,8 @@ export function StartForm() {
             onChange={({ target }) => change({ date: target.value || null })}
           />
         </Field>
-        {settings?.has_model && (
+        {settings?.has_model && <DepthField onChange={(depth) => change({ depth })} />}
+        {settings?.has_model && (order.depth ?? "desk") === "desk" && (
           <>
             <Field label="Debate">
               <select
@@ -106,6 +108,23 @@ export function StartForm() {
           </Link>{" "}
           for the full debate.
         </p>
+      )}
+      {settings?.has_model && order.date && order.depth !== "checklist" && (
+        <div className="flex flex-wrap gap-x-4 gap-y-1">
+          <span className="text-warn">The model may remember what followed a past date.</span>
+          <label className="flex items-center gap-1.5">
+            <input type="checkbox" checked={!!order.blind} onChange={({ target }) => change({ blind: target.checked })} />
+            Hide names and dates
+          </label>
+          <label className="flex items-center gap-1.5">
+            <input
+              type="checkbox"
+              checked={order.late_lessons === false}
+              onChange={({ target }) => change({ late_lessons: !target.checked })}
+            />
+            Leave out lessons written later
+          </label>
+        </div>
       )}
       {!!estimate?.calls && (
         <p className="text-xs text-muted">

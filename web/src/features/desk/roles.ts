@@ -1,6 +1,13 @@
-import type { DeskTurn } from "@/api/schema";
+import type { DeskTurn, RunSummary } from "@/api/schema";
 
 export type Role = DeskTurn["role"];
+export type Depth = RunSummary["depth"];
+export const DEPTHS: Record<Depth, string> = {
+  desk: "Full desk",
+  reviewer: "One reviewer",
+  analyst: "One analyst",
+  checklist: "Checklist",
+};
 export const ANALYSTS = ["market", "social", "news", "fundamentals"] as const;
 export const DEBATERS: Role[] = ["bull", "bear"];
 export const RISK_VOICES: Role[] = ["aggressive", "conservative", "neutral"];
