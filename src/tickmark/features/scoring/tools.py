@@ -11,7 +11,8 @@ catalogue = Catalogue()
 RECORD = words("""scorecard, hit rate, track record, been right, been wrong, desk any good, calls been, calls right,
     calls done, ratings done, ratings performed, ratings accurate, trust the ratings, calibrated, calibration""")
 BOOK = words("""over my book, rate my holding, rate my position, rate my portfolio, rated sell, rated buy,
-    rated underweight, rated overweight, ratings on my, ratings for my, ratings changed, rating change, sized proposal""")
+    rated underweight, rated overweight, ratings on my, ratings for my, ratings changed, rating change,
+    sized proposal""")
 
 
 @catalogue.reads(group="desk", intents=RECORD)

@@ -7,13 +7,26 @@ import { Async } from "@/ui/States";
 
 /** In the order of the tool's tables. */
 const VIEWS = { all: "Overall", rating: "By rating", horizon: "To horizon", confidence: "Calibration" };
-const OVERALL = ["made", "decider", "reading", "scored", "pending", "hit_rate", "hit_rate_low", "hit_rate_high", "chance"];
+const OVERALL = [
+  "made",
+  "decider",
+  "reading",
+  "scored",
+  "pending",
+  "hit_rate",
+  "hit_rate_low",
+  "hit_rate_high",
+  "chance",
+];
 
 export function Scorecard() {
   const card = useTool("desk_scorecard", {});
   const [view, setView] = useState<keyof typeof VIEWS>("all");
   return (
-    <Panel title="Scorecard" actions={<Segmented label="Scorecard view" options={VIEWS} value={view} onChange={setView} />}>
+    <Panel
+      title="Scorecard"
+      actions={<Segmented label="Scorecard view" options={VIEWS} value={view} onChange={setView} />}
+    >
       <Async query={card}>
         {({ data, evidence }) => (
           <>

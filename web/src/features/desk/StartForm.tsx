@@ -113,7 +113,11 @@ export function StartForm() {
         <div className="flex flex-wrap gap-x-4 gap-y-1">
           <span className="text-warn">The model may remember what followed a past date.</span>
           <label className="flex items-center gap-1.5">
-            <input type="checkbox" checked={!!order.blind} onChange={({ target }) => change({ blind: target.checked })} />
+            <input
+              type="checkbox"
+              checked={!!order.blind}
+              onChange={({ target }) => change({ blind: target.checked })}
+            />
             Hide names and dates
           </label>
           <label className="flex items-center gap-1.5">
