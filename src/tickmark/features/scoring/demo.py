@@ -6,7 +6,7 @@ from tickmark.agent.context import Context
 from tickmark.features.desk import service as desk
 from tickmark.features.portfolio.service import portfolio
 
-LARGEST, DAYS_AGO = 4, (120, 14)
+LARGEST, DAYS_AGO = 3, (120, 14)
 
 
 def seed(ctx: Context) -> None:
