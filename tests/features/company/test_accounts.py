@@ -124,3 +124,10 @@ def test_peers_come_from_the_industry(real, vendors):
         ("ACME", 1e9),
         ("RIVL", 7),
     ]
+
+
+def test_twelve_months_are_found_when_a_quarter_lacks_a_line(recorded):
+    # NVIDIA's second quarter of 2023 has no capital expenditure under a standard tag.
+    latest = recorded.call("financial_statements", symbol="NVDA", period="trailing", as_of="2024-05-31").rows[0]
+    assert latest.capital_expenditure == (1069 + 369 - 248) * 1e6
+    assert latest.free_cash_flow == (28_090 + 15_345 - 2911 - 1190) * 1e6

@@ -76,6 +76,24 @@ def _summed(quarters: Sequence[Statement], origin: Origin) -> Statement:
     return last.model_copy(update=flows | {"start": quarters[3].start, "eps_diluted": eps, "cites": last.cites | cites})
 
 
+def _rolled(row: Statement, quarters: Sequence[Statement], years: Sequence[Statement], origin: Origin) -> Statement:
+    """Where a quarter lacks a line, the fiscal year plus the quarters since, less the same ones a year earlier."""
+    if not (year := next((year for year in years if 0 < (row.end - year.end).days < 300), None)):
+        return row
+    since = [quarter for quarter in quarters if year.end < quarter.end <= row.end]
+    earlier = [before for quarter in since if (before := year_before(quarters, quarter))]
+    if len(earlier) != len(since):
+        return row
+    formula = f"year to {year.end} + quarters since, to {row.end} − the same quarters a year earlier"
+    flows = {}
+    for line in (*FLOWS, "free_cash_flow"):
+        whole, added, dropped = getattr(year, line), total(since, line), total(earlier, line)
+        if getattr(row, line) is None and whole is not None and added is not None and dropped is not None:
+            flows[line] = whole + added - dropped
+    cites = {line: derived(row, line, origin, formula) for line in flows}
+    return row.model_copy(update=flows | {"cites": row.cites | cites})
+
+
 def trailing(market: Market, symbol: str) -> Sourced[list[Statement]]:
     """The twelve months to each quarter's end, newest first. At a fiscal year's end that is the year as filed."""
     annual = market.statements(symbol, "annual")
@@ -85,6 +103,7 @@ def trailing(market: Market, symbol: str) -> Sourced[list[Statement]]:
         return annual.holding(annual.value, "No quarterly statements are available, so these are fiscal years.")
     windows = (quarters[first : first + 4] for first in range(len(quarters)))
     years = {window[0].end: _summed(window, annual.origin) for window in windows if is_a_year(window)}
+    years = {end: _rolled(row, quarters, annual.value, annual.origin) for end, row in years.items()}
     years |= {row.end: row for row in annual.value}
     return annual.holding([years[end] for end in sorted(years, reverse=True)])
 
