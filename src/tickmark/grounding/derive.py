@@ -13,6 +13,7 @@ from tickmark.grounding.claims import Claim
 from tickmark.grounding.facts import Fact, Series, shown
 from tickmark.grounding.index import Index
 from tickmark.grounding.numbers import Kind
+from tickmark.grounding.periods import Period
 
 _RATES = (Kind.PERCENT, Kind.POINTS)
 _CHANGE = re.compile(
@@ -88,11 +89,18 @@ class Deriver:
     def __init__(self, index: Index, claim: Claim) -> None:
         self._index, self._claim = index, claim
 
+    def _for(self, series: Series, periods: Sequence[Period]) -> list[Fact]:
+        """Oldest first."""
+        sentence, year_end = self._claim.sentence, self._index.year_ends.get(series.symbol)
+        found = {
+            fact for period in periods for fact in series.near(period) if fit.is_for(period, fact, sentence, year_end)
+        }
+        return sorted(found, key=series.position)
+
     def _at(self, series: Series) -> list[Fact]:
         """The facts for the claim's periods; with none stated, the latest."""
-        claim, year_end = self._claim, self._index.year_ends.get(series.symbol)
-        periods = claim.periods or claim.periods_around
-        dated = [f for f in series.dated if any(fit.is_for(p, f, claim.sentence, year_end) for p in periods)]
+        claim = self._claim
+        dated = self._for(series, claim.periods or claim.periods_around)
         if series.span == "day" and len(dated) > 2:
             dated = [dated[0], dated[-1]]
         if not series.dated:
@@ -117,11 +125,8 @@ class Deriver:
         if not dated and len(series.facts) > 1:
             yield from _combine(claim, of(series.facts[0]), of(series.facts[1]), ordered=False)
         for fact in dict.fromkeys(chosen) if len(dated) > 1 else ():
-            at = dated.index(fact)
-            year_end = self._index.year_ends.get(series.symbol)
-            bases = [
-                f for f in dated[:at] if any(fit.is_for(p, f, claim.sentence, year_end) for p in claim.periods_around)
-            ]
+            at = series.position(fact)
+            bases = [other for other in self._for(series, claim.periods_around) if series.position(other) < at]
             bases = bases[:1] + bases[-1:]
             if not bases or series.span == "day":
                 bases += dated[max(0, at - 1) : at] + (
@@ -139,7 +144,9 @@ class Deriver:
                 ):
                     formula = f"({fact} ÷ {base})^(1/{years}) − 1"
                     yield Value((fact.value / base.value) ** (1 / years) - 1, Kind.PERCENT, (fact, base), formula)
-        for run in (dated, dated[-4:], dated[-3:]):
+        for run in (
+            (dated, dated[-4:], dated[-3:]) if _SUM.search(claim.sentence) or _MEAN.search(claim.sentence) else ()
+        ):
             total, kind = sum(fact.value for fact in run), series.facts[0].kind
             if len(run) > 2 and _SUM.search(claim.sentence):
                 yield Value(total, kind, tuple(run), f"the sum of {len(run)} values of {series.label}")
@@ -150,7 +157,7 @@ class Deriver:
         for a in self._at(top):
             yield from (
                 (a, b)
-                for b in bottom.facts
+                for b in (bottom.near(a.period) if a.period else bottom.facts[:1])
                 if a.period == b.period and top.span == bottom.span and (a.period or len(bottom.facts) == 1)
             )
 

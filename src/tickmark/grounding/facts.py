@@ -1,5 +1,6 @@
 """The values of the evidence, in series that a sentence can name."""
 
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -37,6 +38,22 @@ class Series:
     def dated(self) -> list["Fact"]:
         """Oldest first."""
         return sorted((fact for fact in self.facts if fact.period), key=lambda f: f.period.order if f.period else ())
+
+    @cached_property
+    def _orders(self) -> list[tuple[int, int, int]]:
+        return [fact.period.order for fact in self.dated if fact.period]
+
+    def position(self, fact: "Fact") -> int:
+        """In `dated`."""
+        return self.dated.index(fact, bisect_left(self._orders, fact.period.order) if fact.period else 0)
+
+    def near(self, period: Period) -> list["Fact"]:
+        """The facts that could be for this period. A daily series is long, so it is searched and not scanned."""
+        if self.span != "day" or not period.year:
+            return self.dated
+        first = (period.year, period.month or 1, period.day or 1)
+        last = (period.year, period.month or 12, period.day or 31)
+        return self.dated[bisect_left(self._orders, first) : bisect_right(self._orders, last)]
 
     def add(self, value: float, kind: Kind, scale: float | None, period: Period | None, place: "Place") -> "Fact":
         self.facts.append(fact := Fact(self, value, kind, scale, period, place))

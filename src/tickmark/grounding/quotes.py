@@ -100,7 +100,9 @@ class Lookup:
             if fits and claim.is_change and fact.is_change and self._in_period(fact) and not fit.same_sign(claim, fact):
                 return fact
         for how, series in self._rivals:
-            found = [fact for fact in series.facts if self._in_period(fact)]
+            long = series.span == "day" and len(series.facts) > 1
+            possible = {f for period in claim.periods for f in series.near(period)} if long else series.facts
+            found = [fact for fact in possible if self._in_period(fact)]
             if series.typed and not self._claim.periods and not self._claim.is_comparison:
                 found = series.dated[-1:] or found
             exact = series.typed or (

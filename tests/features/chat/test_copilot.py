@@ -3,12 +3,14 @@
 import asyncio
 import json
 import threading
+from contextlib import closing
 
 import pytest
 
 from tests.support.loopback import eventually
 from tests.support.model import call
 from tests.support.server import events_of
+from tests.support.tools import Tools
 from tickmark.core.settings import Preferences
 from tickmark.features.evals.runner import run_all
 
@@ -58,6 +60,15 @@ def test_throttling_and_outages_get_five_more_attempts(copilot, model):
 def test_an_unreadable_stream_is_asked_for_again(copilot, model):
     model.script((200, "not a stream"), "Readable.")
     assert copilot.chat("hello")[-1]["text"] == "Readable."
+
+
+def test_ollama_needs_no_cloud_key_and_is_sent_none(tmp_path, model, vendors):
+    settings = {"model": "ollama:llama3.2", "model_url": model.settings["model_url"], "openai_api_key": "sk-cloud"}
+    with closing(Tools(tmp_path, source_gateway=vendors.url, **settings)) as tools:
+        assert tools.chat("hello")[-1]["text"] == "Nothing to add."
+    assert [(request.body["model"], request.authorization) for request in model.requests] == [
+        ("llama3.2", "Bearer none")
+    ]
 
 
 def test_reasoning_goes_back_with_the_tool_result(copilot, model):

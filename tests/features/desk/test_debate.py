@@ -7,8 +7,11 @@ from tests.support.vendors import fact, weekdays
 from tickmark import Portfolio, Position
 from tickmark.core.errors import ModelFailed, OverBudget
 from tickmark.core.settings import Preferences
+from tickmark.features.company.service import Fundamentals
+from tickmark.features.desk.checklist import decide
 from tickmark.features.desk.export import write_reports
 from tickmark.features.desk.replay import replay
+from tickmark.features.market.service import Technicals
 
 
 def test_every_role_gets_identity_facts_gaps_and_language_from_code(copilot, model, vendors, run_here):
@@ -114,3 +117,20 @@ def test_replay_uses_what_the_run_saw_and_no_network(copilot, vendors, run_here)
     vendors.requests.clear()
     rebuilt = replay(copilot.workspace, run.id)
     assert (rebuilt.differences, rebuilt.dossier.last_price, vendors.requests) == ([], 396, [])
+
+
+def test_ten_strong_and_ten_weak_companies_fall_on_their_own_sides():
+    def rate(trend, growth, margin, multiple):
+        prices = Technicals.model_construct(
+            close=100 + trend, sma_50=100 + trend / 2, sma_200=100, volatility=None, max_drawdown=None, rsi_14=None
+        )
+        figures = {
+            "revenue_growth": growth,
+            "operating_margin": margin,
+            "return_on_equity": margin,
+            "price_to_earnings": multiple,
+        }
+        return decide(prices, Fundamentals.model_construct(**figures, debt_to_equity=1)).rating
+
+    assert {rate(5 + n, 0.08 + n / 100, 0.15 + n / 100, 45 - 3 * n) for n in range(10)} == {"Buy", "Overweight"}
+    assert {rate(-5 - n, 0.02 - n / 100, 0.04 - n / 100, 12 + 3 * n) for n in range(10)} == {"Sell", "Underweight"}

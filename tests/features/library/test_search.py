@@ -1,10 +1,5 @@
-import os
-import shutil
-import subprocess
-import tempfile
 import time
 from contextlib import closing
-from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
@@ -65,27 +60,8 @@ def test_search_on_sqlite(library):
     finds_pages_by_the_words_that_investors_use(library)
 
 
-@pytest.fixture
-def postgres():
-    if not shutil.which("pg_ctl"):
-        pytest.skip("Postgres is not installed")
-    pg_ctl = Path(shutil.which("pg_ctl")).resolve()
-    user = "postgres" if os.geteuid() == 0 else None  # It refuses to run as root.
-    with tempfile.TemporaryDirectory() as folder:
-        if user:
-            shutil.chown(folder, user)
-
-        def control(*arguments):
-            subprocess.run([pg_ctl, "-s", "-D", f"{folder}/data", *arguments], user=user, cwd=folder, check=True)
-
-        control("init", "-o", "--no-sync -A trust -U test -E UTF8")
-        control("start", "-l", f"{folder}/log", "-o", f"-k {folder} -c listen_addresses=''")
-        yield f"postgresql+psycopg://test@/postgres?host={folder}"
-        control("stop", "-m", "immediate")
-
-
-def test_search_on_postgres(tmp_path, postgres):
-    with closing(Tools(tmp_path, database_url=postgres, search_models=False)) as tools:
+def test_search_on_postgres(tmp_path, new_postgres):
+    with closing(Tools(tmp_path, database_url=new_postgres(), search_models=False)) as tools:
         finds_pages_by_the_words_that_investors_use(tools)
 
 
