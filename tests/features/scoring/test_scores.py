@@ -83,3 +83,8 @@ def test_copies_of_a_date_do_not_narrow_an_interval_and_overlap_can_remove_it():
     observed = [(dt.date.fromisoformat(DAYS[at]), ahead("ONE", at)) for at in range(60)]
     assert mean_of(observed * 10, 7) == pytest.approx(mean_of(observed, 7))
     assert mean_of(observed, 30).low is None
+
+
+def test_a_call_on_the_benchmark_itself_is_not_a_miss():
+    found = scores.overall([Cell(symbol="SPY", date=DAYS[0], rating="Buy", excess_return=0)], 5)
+    assert (found.scored, found.hit_rate) == (1, None)

@@ -40,6 +40,11 @@ class Cell(Row):
     def side(self) -> int:
         return SIDES.get(self.rating or "", 0)
 
+    @property
+    def can_hit(self) -> bool:
+        """A Hold cannot, and nor can a call on the benchmark itself."""
+        return bool(self.side) and self.symbol not in ("SPY", *outcomes.BENCHMARKS.values())
+
 
 def to_horizon(asset: Bars, benchmark: Bars, day: dt.date, days: int) -> float | None:
     """The excess return from the next open to the last close within `days`. None until both series reach that far."""

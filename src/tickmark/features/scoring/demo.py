@@ -10,7 +10,7 @@ LARGEST, DAYS_AGO = 3, (120, 14)
 
 
 def seed(ctx: Context) -> None:
-    symbols = [row.symbol for row in portfolio(ctx).rows if row.symbol.endswith(".DEMO")]
+    symbols = [row.symbol for row in portfolio(ctx).rows if row.symbol.endswith(".DEMO") and row.symbol != "INDX.DEMO"]
     for days in DAYS_AGO:
         for symbol in symbols[:LARGEST]:
             day = ctx.as_of.days_ago(days).isoformat()

@@ -51,7 +51,7 @@ def scorecard(ctx: Context, symbol: str | None) -> Scorecard:
     origins = settle(ctx, [cell for cells in groups.values() for cell in cells], days)
     method = Origin(source="Tickmark", kind="calculation", detail=f"closes over {days} trading days; block bootstrap")
     card = Scorecard(
-        title=f"The desk's record over {days} trading days",
+        title=f"Scorecard over {days} trading days",
         symbol=symbol,
         rows=[],
         by_rating=[],

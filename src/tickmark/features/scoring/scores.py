@@ -40,7 +40,7 @@ class RatingScore(Rates, Named):
 
 
 class Overall(Rates):
-    directional: Count = Field(title="Not Hold")
+    directional: Count = Field(title="With a hit rate")
     chance: Fraction | None = Field(None, title="By chance")
     """The hit rate of the same ratings, dealt to the same cells at random."""
     unreadable: Count
@@ -68,7 +68,7 @@ def calendar_days(trading_days: int) -> float:
 def _rates(cells: Sequence[Cell], window: Window, days: float) -> Rates:
     known = _known(cells, window)
     due = [cell for cell in cells if cell.rating in GRADES and (window == "excess_return" or cell.horizon_days)]
-    hits = [(cell.date, cell.symbol, float(cell.side * value > 0)) for cell, value in known if cell.side]
+    hits = [(cell.date, cell.symbol, float(cell.side * value > 0)) for cell, value in known if cell.can_hit]
     rate, low, high = rate_of([(day, hit) for day, _, hit in hits], days, len({hit[:2] for hit in hits}))
     return Rates(scored=len(known), pending=len(due) - len(known), hit_rate=rate, hit_rate_low=low, hit_rate_high=high)
 
@@ -89,7 +89,7 @@ def by_rating(cells: Sequence[Cell], holding_days: int, window: Window = "excess
 
 def overall(cells: Sequence[Cell], holding_days: int) -> Overall:
     rates, known = _rates(cells, "excess_return", calendar_days(holding_days)), _known(cells, "excess_return")
-    taken = [cell for cell, _ in known if cell.side]
+    taken = [cell for cell, _ in known if cell.can_hit]
     wins = {side: fmean(side * value > 0 for _, value in known) for side in (1, -1) if known}
     chance = fmean(wins[cell.side] for cell in taken) if taken else None
     low, high = rates.hit_rate_low, rates.hit_rate_high
@@ -114,7 +114,7 @@ def overall(cells: Sequence[Cell], holding_days: int) -> Overall:
 
 def calibration(cells: Sequence[Cell], holding_days: int) -> list[Calibration]:
     """Stated confidence against hits in the fixed window."""
-    stated = [(c, c.confidence) for c, _ in _known(cells, "excess_return") if c.side and c.confidence is not None]
+    stated = [(c, c.confidence) for c, _ in _known(cells, "excess_return") if c.can_hit and c.confidence is not None]
     rows = []
     for floor, ceiling in pairwise((0, 50, 60, 70, 80, 90, 101)):
         if band := [(cell, said) for cell, said in stated if floor <= round(100 * said) < ceiling]:

@@ -115,15 +115,12 @@ export function OverBook() {
     <Panel title="Over my book">
       <OrderForm watchlist={watchlist} onWatchlist={setWatchlist} />
       <Async query={impact}>
-        {({ data, evidence }) => (
-          <>
-            <EvidenceTable
-              evidence={evidence[0]}
-              columns={["symbol", "weight", RATING, "date", WHY, "action", "quantity", "value", "weight_after"]}
-              empty="There are no holdings. Import some, or choose a watchlist."
-            />
-            <p className="mt-2 text-xs text-muted">{data.notes.join(" ")}</p>
-          </>
+        {({ evidence }) => (
+          <EvidenceTable
+            evidence={evidence[0]}
+            columns={["symbol", "weight", RATING, "date", WHY, "action", "quantity", "value", "weight_after"]}
+            empty="There are no holdings. Import some, or choose a watchlist."
+          />
         )}
       </Async>
     </Panel>

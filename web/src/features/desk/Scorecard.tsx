@@ -24,27 +24,22 @@ export function Scorecard() {
   const [view, setView] = useState<keyof typeof VIEWS>("all");
   return (
     <Panel
-      title="Scorecard"
+      title={card.data?.data.title ?? "Scorecard"}
       actions={<Segmented label="Scorecard view" options={VIEWS} value={view} onChange={setView} />}
     >
       <Async query={card}>
         {({ data, evidence }) => (
-          <>
-            <EvidenceTable
-              key={view}
-              evidence={evidence[Object.keys(VIEWS).indexOf(view)]}
-              columns={view === "all" ? OVERALL : undefined}
-              gains={["mean_excess_return"]}
-              empty={
-                data.rows.length
-                  ? "No scored call states this. The checklist gives no horizon or confidence."
-                  : "Convene the desk, and its calls are scored here."
-              }
-            />
-            <p className="mt-2 text-xs text-muted">
-              {data.title}. {data.notes.join(" ")}
-            </p>
-          </>
+          <EvidenceTable
+            key={view}
+            evidence={evidence[Object.keys(VIEWS).indexOf(view)]}
+            columns={view === "all" ? OVERALL : undefined}
+            gains={["mean_excess_return"]}
+            empty={
+              data.rows.length
+                ? "No scored call states this. The checklist gives no horizon or confidence."
+                : "Convene the desk, and its calls are scored here."
+            }
+          />
         )}
       </Async>
     </Panel>
