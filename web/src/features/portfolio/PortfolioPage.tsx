@@ -20,6 +20,7 @@ import Paper from "./tabs/Paper";
 import Rebalance from "./tabs/Rebalance";
 import Risk from "./tabs/Risk";
 import Tax from "./tabs/Tax";
+import { Unpriced } from "./Unpriced";
 
 const TABS = {
   overview: ["Overview", Overview],
@@ -76,20 +77,23 @@ export default function PortfolioPage() {
     >
       {!empty && tab !== "paper" && (
         <Async query={book} quiet>
-          {({ evidence }) => (
-            <Stats
-              evidence={evidence[0]}
-              shape="tiles"
-              exact
-              keys={["total_value", "day_change", "day_return", "unrealized_gain", "cash"]}
-              gains={["day_change", "day_return", "unrealized_gain"]}
-            />
+          {({ data, evidence }) => (
+            <div>
+              <Stats
+                evidence={evidence[0]}
+                shape="tiles"
+                exact
+                keys={["total_value", "day_change", "day_return", "unrealized_gain", "cash"]}
+                gains={["day_change", "day_return", "unrealized_gain"]}
+              />
+              <Unpriced holdings={data.rows} />
+            </div>
           )}
         </Async>
       )}
       <Tabs
         label="Views"
-        options={{ ...labels, activity: open ? `Activity (${open})` : "Activity" }}
+        options={{ ...labels, activity: open ? `Activity (${open} to check)` : "Activity" }}
         value={tab}
         onChange={setTab}
       />

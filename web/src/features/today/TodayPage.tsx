@@ -6,6 +6,7 @@ import { EvidenceTable, Sourced, Stats } from "@/evidence/Sourced";
 import { Tally } from "@/evidence/Tick";
 import { AlertsPanel } from "@/features/alerts/AlertsPanel";
 import { Inbox } from "@/features/alerts/Inbox";
+import { Unpriced } from "@/features/portfolio/Unpriced";
 import { Standing, useTheses } from "@/features/theses/Criteria";
 import { Badge, Page, Panel, type Tone } from "@/ui/Layout";
 import { Link, SourceLink, SymbolLink } from "@/ui/Link";
@@ -141,12 +142,15 @@ export default function TodayPage() {
         <Async query={book}>
           {({ data, evidence }) =>
             data.rows.length || data.cash ? (
-              <Stats
-                shape="tiles"
-                evidence={evidence[0]}
-                keys={["total_value", "day_change", "day_return", "unrealized_gain", "cash"]}
-                gains={["day_change", "day_return", "unrealized_gain"]}
-              />
+              <>
+                <Stats
+                  shape="tiles"
+                  evidence={evidence[0]}
+                  keys={["total_value", "day_change", "day_return", "unrealized_gain", "cash"]}
+                  gains={["day_change", "day_return", "unrealized_gain"]}
+                />
+                <Unpriced holdings={data.rows} />
+              </>
             ) : (
               <Link href="/portfolio?tab=import">Import a broker file to see your book here</Link>
             )
