@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.model import call
+from tests.support.vendors import weekdays
 from tickmark.features.desk import service
 from tickmark.features.desk.hindsight import masked
 from tickmark.features.scoring.backtest import Terms, backtest
@@ -138,3 +139,12 @@ def test_votes_and_caveats():
     assert (vote(["Underweight", "Hold"]), vote(["REVIEW", None]), vote([None])) == ("Hold", "REVIEW", None)
     assert survives("Insider trades: the source failed", "The trend is up. Insider data was unavailable.")
     assert not survives("Insider trades: the source failed", "Insiders are buying. There is no debt.")
+
+
+def test_the_command_carries_out_a_model_cell_in_a_desk_process(tmp_path, vendors, model):
+    vendors.listing("SPY", dict.fromkeys(weekdays("2023-01-02", 300), 400), kind="ETF")
+    arguments = "backtest ACME --start 2023-01-02 --end 2023-01-02 --depth reviewer --analysts market --json"
+    done = command(tmp_path, *arguments.split(), source_gateway=vendors.url, **model.settings)
+    [cell] = json.loads(done.stdout)["cells"]
+    assert (cell["rating"], cell["excess_return"]) == ("Overweight", pytest.approx(0.05))
+    assert [request.role for request in model.requests] == ["market", MANAGER]
