@@ -23,7 +23,14 @@ def main() -> None:
             "which the bulls read as a sign of steady demand, though others doubt it."
             for bar in bars[-20:]
         )
-        took = min(timeit.repeat(timer=time.process_time, stmt=lambda text=text, evidence=evidence: check(text, evidence), number=1, repeat=5))
+        took = min(
+            timeit.repeat(
+                timer=time.process_time,
+                stmt=lambda text=text, evidence=evidence: check(text, evidence),
+                number=1,
+                repeat=5,
+            )
+        )
         print(f"figure check: {len(text.split())} words, {values:,} values: {took * 1000:.0f} ms")
 
 
