@@ -8,7 +8,14 @@ export default function DataPanel() {
   const backups = useApi(["backups"], () => api.GET("/api/backups"));
   const make = useWrite(() => api.POST("/api/backups"));
   return (
-    <Panel title="Backups" actions={<Button busy={make.isPending} onClick={() => make.mutate()}>Back up now</Button>}>
+    <Panel
+      title="Backups"
+      actions={
+        <Button busy={make.isPending} onClick={() => make.mutate()}>
+          Back up now
+        </Button>
+      }
+    >
       <Async query={backups}>
         {(rows) => (
           <DataTable
@@ -16,7 +23,11 @@ export default function DataPanel() {
             rows={rows}
             limit={8}
             empty="None yet. One is written each night, to the backups folder in the home folder."
-            columns={[{ key: "name", label: "File" }, { key: "written_at", label: "Written" }, { key: "megabytes", label: "MB", unit: "number" }]}
+            columns={[
+              { key: "name", label: "File" },
+              { key: "written_at", label: "Written" },
+              { key: "megabytes", label: "MB", unit: "number" },
+            ]}
           />
         )}
       </Async>
