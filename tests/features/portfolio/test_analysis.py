@@ -80,3 +80,10 @@ def test_the_demo_adds_up(demo):
     assert sum(row.value for row in demo.call("country_exposure").rows) == approx(book.total_value - book.cash)
     parity = demo.call("optimize_portfolio", objective="risk_parity").rows
     assert [row.risk_share for row in parity] == approx([1 / len(parity)] * len(parity), abs=0.002)
+
+
+def test_income_on_a_tiny_early_balance_is_warned_of(real):
+    for day, kind, amount in (("02", "deposit", 10), ("03", "interest", 8), ("04", "deposit", 50_000)):
+        real.call("record_transaction", account="Main", date=f"2024-01-{day}", kind=kind, amount=amount)
+    assert "distorted by 2024-01-03" in real.call("portfolio_performance", period="all").notes[0]
+    assert "distorted" not in " ".join(real.call("portfolio_performance", start="2024-01-05").notes)

@@ -97,6 +97,17 @@ def _known(number: float) -> float | None:
     return None if np.isnan(number) else float(number)
 
 
+def _distortions(dates: list[dt.date], values: Floats, wealth: Floats) -> list[str]:
+    """An export that starts late can show income on holdings that it lacks, which is a huge return on a tiny book."""
+    jumps = np.abs(np.diff(wealth)) > 0.1 * np.abs(wealth[:-1])
+    if not (odd := np.flatnonzero(jumps & (values[:-1] < 0.02 * values.max()))).size:
+        return []
+    return [
+        f"The time-weighted return is distorted by {dates[odd[0] + 1]}, when the book was tiny and moved over 10%. "
+        "If earlier holdings are missing, add their opening positions, or choose a later start."
+    ]
+
+
 def performance(book: Book, period: Period, start: dt.date | None, end: dt.date | None) -> BookPerformance:
     past, before, last = _window(book, period, start, end)
     days, inside = past.days[before : last + 1], slice(before + 1, last + 1)
@@ -107,6 +118,7 @@ def performance(book: Book, period: Period, start: dt.date | None, end: dt.date 
     if not values[0]:  # A new book meets the benchmark at its first close.
         index[0] = index[1]
     notes = [*EXPLAINED, *past.notes, *book.prices.notes([book.benchmark, *book.quantities()])]
+    notes[:0] = _distortions(dates, values, wealth)
     if np.isnan(index).any():
         index[:] = np.nan
         notes.append(f"The benchmark {book.benchmark} has no prices or rate for the whole period.")
