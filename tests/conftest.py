@@ -93,7 +93,7 @@ def serve(tmp_path, vendors):
     started = []
 
     def start(*flags, **more):
-        started.append(Server(tmp_path, *flags, **{"source_gateway": vendors.url} | more))
+        started.append(Server(tmp_path, *flags, **{"source_gateway": vendors.url, "keep_warm": False} | more))
         return started[-1]
 
     yield start

@@ -41,7 +41,7 @@ def test_a_git_url_and_the_wheel_each_serve_the_app_and_complete_a_desk_run(tmp_
         env = environment(home=home, source_gateway=vendors.url)
         verdict = json.loads(run(program, "desk", "run", "ACME", "--date", "2024-02-20", "--json", env=env, cwd=home))
         assert (verdict["status"], verdict["rating"], verdict["rule_based"]) == ("done", "Buy", True)
-        server = Server(home, program=program, source_gateway=vendors.url)
+        server = Server(home, program=program, keep_warm=False, source_gateway=vendors.url)
         try:
             script = server.http.get("/").text.partition('src="')[2].partition('"')[0]
             assert server.http.get(script).headers["content-type"].startswith("text/javascript")

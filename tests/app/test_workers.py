@@ -15,7 +15,7 @@ from tickmark.features.desk import service
 def test_a_worker_that_dies_for_good_is_taken_over_and_no_turn_is_recorded_twice(
     tmp_path, vendors, model, new_postgres
 ):
-    settings = {"source_gateway": vendors.url, "database_url": new_postgres(), **model.settings}
+    settings = {"keep_warm": False, "source_gateway": vendors.url, "database_url": new_postgres(), **model.settings}
     release = threading.Event()
     model.script(lambda _: release.wait(120) and "Late.", role="trader")
     with closing(Tools(tmp_path / "here", **settings)) as here:

@@ -27,7 +27,7 @@ def desk_processes(pid=None):
 
 
 def test_a_killed_process_and_a_killed_server_cost_no_finished_turn(serve, model):
-    server, waits = serve(**model.settings), [held(model, "news"), held(model, "trader")]
+    server, waits = serve(keep_warm=True, **model.settings), [held(model, "news"), held(model, "trader")]
     run_id = server.post("/api/desk/runs", symbol="ACME", date="2024-02-20")["id"]
     eventually(lambda: len(server.get(f"/api/desk/runs/{run_id}")["turns"]) == 3)
     for process in desk_processes(server.process.pid):

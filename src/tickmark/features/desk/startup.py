@@ -7,7 +7,8 @@ from tickmark.features.desk.supervisor import Supervisor
 
 
 def start(workspace: Workspace) -> None:
-    workspace.service(Supervisor).keep_one_ready()
+    if workspace.settings.current.keep_warm:
+        workspace.service(Supervisor).keep_one_ready()
     while not workspace.closing.wait(10):
         with suppress(StorageFailed):
             adopt_abandoned(workspace)
