@@ -15,7 +15,7 @@ demo: bytecode $(STATIC)
 
 test: lint bytecode $(STATIC) browser postgres
 	cd web && npm test
-	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
+	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: .venv/.dev types
 	$(BIN)/ruff check
