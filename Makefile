@@ -1,3 +1,4 @@
+MAKEFLAGS += --jobs=2
 PYTHON ?= python3
 BIN := .venv/bin
 UV := $(or $(shell command -v uv),$(BIN)/uv)
@@ -5,7 +6,7 @@ INSTALL := $(UV) pip install --quiet --compile-bytecode --python $(BIN)/python -
 STATIC := src/tickmark/app/static/index.html
 WEB_SOURCES := web/index.html web/vite.config.ts $(shell find web/src -type f ! -name schema.d.ts)
 
-.PHONY: run demo test lint types web browser postgres format bench soak fuzz reference bytecode
+.PHONY: run demo test test-long lint lint-python lint-web types web browser postgres format bench soak fuzz reference bytecode
 
 run: bytecode $(STATIC)
 	$(BIN)/tickmark serve $(ARGS)
@@ -15,13 +16,20 @@ demo: bytecode $(STATIC)
 
 test: lint bytecode $(STATIC) browser postgres
 	cd web && npm test
-	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder $(ARGS)
+	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder -m "not long" $(ARGS)
 
-lint: .venv/.dev types
+test-long: bytecode $(STATIC) browser
+	$(BIN)/pytest -n 2 -m long $(ARGS)
+
+lint: lint-python lint-web
+
+lint-python: .venv/.dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+lint-web: types
 	cd web && npm run lint && npm run typecheck
 
 format: .venv/.dev
@@ -30,7 +38,7 @@ format: .venv/.dev
 	cd web && npm run format
 
 # The web app's types come from the server's own description of its routes.
-types: .venv/.installed web/node_modules/.package-lock.json
+types: .venv/.dev web/node_modules/.package-lock.json
 	$(BIN)/python scripts/openapi.py > web/openapi.json
 	cd web && npm run types
 
@@ -55,7 +63,7 @@ reference: .venv/.installed
 bytecode: .venv/.installed
 	$(BIN)/python -m compileall -q src
 
-postgres:
+postgres: | browser
 	scripts/install_postgres.sh
 
 browser: .venv/.dev

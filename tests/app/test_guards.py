@@ -62,6 +62,7 @@ def test_oversized_and_broken_bodies_are_refused(real, body, status):
     )
 
 
+@pytest.mark.long
 def test_generated_requests_meet_no_server_error(serve):
     """`make fuzz` asks for more examples. Left out: routes that reach other machines, or start long work."""
     server = serve("--demo")

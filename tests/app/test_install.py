@@ -6,6 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from tests.support.server import Server, environment
 
 ROOT = Path(__file__).parents[2]
@@ -29,6 +31,7 @@ def snapshot(folder):
         run("git", *step, cwd=folder)
 
 
+@pytest.mark.long
 def test_a_git_url_and_the_wheel_each_serve_the_app_and_complete_a_desk_run(tmp_path, vendors):
     snapshot(source := tmp_path / "source")
     run(UV, "build", "--wheel", "--out-dir", tmp_path / "dist", source)

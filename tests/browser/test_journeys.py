@@ -2,6 +2,7 @@
 
 import threading
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import settled, signed_in
@@ -21,6 +22,7 @@ def press(scope, name):
     scope.get_by_role("button", name=name, exact=True).click()
 
 
+@pytest.mark.long
 def test_from_no_key_to_a_book_of_two_brokers_and_its_risks(browser, serve, model, replay, shared):
     with signed_in(browser, serve(source_gateway=replay, as_of="2024-05-31")) as page:
         page.get_by_label("Provider").select_option("openai-compatible")
@@ -44,6 +46,7 @@ def test_from_no_key_to_a_book_of_two_brokers_and_its_risks(browser, serve, mode
         assert page.get_by_role("alert").all_inner_texts() == []
 
 
+@pytest.mark.long
 def test_a_company_is_studied_on_a_past_day_and_its_figures_lead_to_the_filing(browser, serve, replay):
     server = serve(source_gateway=replay)
     with signed_in(browser, server) as page:
