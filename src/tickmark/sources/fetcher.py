@@ -61,6 +61,7 @@ class Fetcher:
         self.frozen_at: datetime | None = None
         """If set, only responses archived by then are used, and nothing is downloaded."""
         self._lock = threading.Lock()
+        self._parsing = [threading.RLock() for _ in range(64)]
         self._in_flight: dict[str, Future[Fetch]] = {}
         self._parsed: LRUCache[tuple[str, str], Any] = LRUCache(256)
 
@@ -128,12 +129,14 @@ class Fetcher:
         return fetch
 
     def _read(self, request: Request[T], fetch: Fetch, stale: str | None = None) -> Sourced[T]:
-        with self._lock:
-            value = self._parsed.get((fetch.key, fetch.hash))
-        if value is None:
-            value = request.parse(self._archive.body(fetch.hash))
+        # Callers who arrive together, as a dossier's do, wait for one parse.
+        with self._parsing[hash(fetch.hash) % len(self._parsing)]:
             with self._lock:
-                self._parsed[fetch.key, fetch.hash] = value
+                value = self._parsed.get((fetch.key, fetch.hash))
+            if value is None:
+                value = request.parse(self._archive.body(fetch.hash))
+                with self._lock:
+                    self._parsed[fetch.key, fetch.hash] = value
         origin = Origin(
             source=request.site.name,
             kind=request.site.kind,

@@ -2,6 +2,7 @@
 
 import datetime as dt
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 
 import sqlalchemy as sa
@@ -25,13 +26,20 @@ def revisions_of(connection: sa.Connection) -> set[str]:
     return set(MigrationContext.configure(connection).get_current_heads())
 
 
-def is_behind(revisions: set[str]) -> bool:
+@cache
+def _known_revisions() -> tuple[set[str], set[str]]:
+    """All of them, and the heads."""
     scripts = ScriptDirectory.from_config(_config())
-    if revisions - {script.revision for script in scripts.walk_revisions()}:
+    return {script.revision for script in scripts.walk_revisions()}, set(scripts.get_heads())
+
+
+def is_behind(revisions: set[str]) -> bool:
+    known, heads = _known_revisions()
+    if revisions - known:
         raise Refused(
             "This workspace was written by a newer Tickmark. Upgrade Tickmark to open it; nothing was changed."
         )
-    return revisions != set(scripts.get_heads())
+    return revisions != heads
 
 
 def upgrade(connection: sa.Connection, revisions: Iterable[str] = ("heads",)) -> None:

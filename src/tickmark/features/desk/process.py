@@ -1,8 +1,11 @@
 """The desk process: imports everything, waits for one job, carries it out and reports."""
 
 import asyncio
+import gc
 import importlib
 import logging
+
+from genai_prices import Usage, calc_price
 
 from tickmark.agent.context import Context
 from tickmark.agent.workspace import Workspace
@@ -13,10 +16,19 @@ from tickmark.features import registry
 from tickmark.features.desk.conduct import conduct
 from tickmark.features.desk.events import Changed, DeskEvent
 from tickmark.features.desk.protocol import PULSE_SECONDS, Job, Report
+from tickmark.llm.providers import ModelChoice
+from tickmark.store import schema
 from tickmark.workers.pipe import Pipe
 
 log = logging.getLogger(__name__)
-_USED_LATER = ("talib", "tickmark.sources.yahoo.session", "pydantic_ai.models.openai", "openai.resources.chat")
+_USED_LATER = (
+    "talib",
+    "tickmark.sources.yahoo.session",
+    "pydantic_ai.models.openai",
+    "openai.resources.chat",
+    "httpcore",
+    "langchain_core.tracers",
+)
 
 
 async def _work(pipe: Pipe, job: Job) -> None:
@@ -46,4 +58,9 @@ def serve(pipe: Pipe) -> None:
     registry.catalogue()
     for module in _USED_LATER:
         importlib.import_module(module)
+    # Each of these loads much on its first use, which would otherwise fall within the run.
+    ModelChoice("ollama:any").build()
+    calc_price(Usage(), "gpt-4o")
+    schema.is_behind(set())
+    gc.freeze()
     asyncio.run(_work(pipe, Job.model_validate_json(pipe.receive())))
