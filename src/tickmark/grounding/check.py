@@ -1,6 +1,7 @@
 """The check itself. docs/figures.md describes its statuses and limits."""
 
 import math
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -73,7 +74,7 @@ class Checker:
 
 
 def check(text: str, evidence: Sequence[Evidence], question: str = "") -> list[Figure]:
-    return Checker(evidence, question).check(text)
+    return Checker(evidence, question).check(text) if re.search(r"\d", text) else []
 
 
 class _Pass:

@@ -59,7 +59,7 @@ def serve(pipe: Pipe) -> None:
     for module in _USED_LATER:
         importlib.import_module(module)
     # Each of these loads much on its first use, which would otherwise fall within the run.
-    ModelChoice("ollama:any").build()
+    ModelChoice("openai-compatible:any", "http://unused.invalid").build().profile  # noqa: B018
     calc_price(Usage(), "gpt-4o")
     schema.is_behind(set())
     gc.freeze()
